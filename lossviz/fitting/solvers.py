@@ -29,7 +29,8 @@ def solve(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, bool]:
 
 
 def _convex(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, bool]:
-    start, caution = np.zeros(len(rows)), 0.1
+    start: Floats = np.zeros(len(rows))
+    caution = 0.1
     if len(y) > 4 * SAMPLE_ROWS:
         sample = subsample(len(y), 2 * SAMPLE_ROWS)
         rough, converged = newton.minimise(rows[:, sample], y[sample], loss, start, 15)

@@ -1,0 +1,3 @@
+from lossviz.cli import main
+
+main()

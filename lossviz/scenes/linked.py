@@ -1,0 +1,112 @@
+"""The penalty and gradient plots, and the marks that link them to the fit plot."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lossviz.checks import Floats
+from lossviz.fitting import Fit, noise_level
+from lossviz.losses import Loss
+from lossviz.scenes.frame import Axis, Plot, Readout, number
+from lossviz.scenes.points import Points
+
+RESIDUAL = "← too low      residual r      too high →"
+
+
+def loss_plots(
+    losses: Mapping[str, Loss], r: Axis, penalty: Axis, gradient: Axis
+) -> dict[str, Plot]:
+    """Each loss's curves, exact at every seam and jump."""
+    note = " (compressed axes)" if r.knee else ""
+    penalties, gradients = Plot(f"Penalty{note}", r, penalty), Plot(f"Gradient{note}", r, gradient)
+    seams = [getattr(loss, key, 0.0) for loss in losses.values() for key in ("delta", "width", "c")]
+    hair = (r.high - r.low) * 1e-9
+    edges = [side * (seam + gap) for seam in set(seams) for side in (-1, 1) for gap in (0, hair)]
+    grid = np.sort(np.append(r.grid(120), edges))
+    for style, loss in losses.items():
+        penalties.add("line", style, grid, loss.value(grid))
+        gradients.add("line", style, grid, loss.gradient(grid))
+    return {"penalty": penalties, "gradient": gradients}
+
+
+def compressed_axes(knee: float, reach: float) -> tuple[Axis, Axis, Axis]:
+    """Axes on which a seam near `knee` and residuals near `reach` can both be found."""
+    return (
+        Axis(RESIDUAL, -reach, reach, knee=knee),
+        Axis("", -knee / 2, reach**2 / 2, knee=2 * knee**2),
+        Axis("", -1.5 * reach, 1.5 * reach, knee=knee),
+    )
+
+
+def linear_axes(reach: float, penalty: float, gradient: float) -> tuple[Axis, Axis, Axis]:
+    return (
+        Axis(RESIDUAL, -reach, reach),
+        Axis("", -0.04 * penalty, penalty),
+        Axis("", -gradient, gradient),
+    )
+
+
+def mark_points(
+    plots: Mapping[str, Plot], points: Points, fit: Fit, *groups: tuple[str, str, np.ndarray]
+) -> None:
+    """Draw each (kind, style, selection) of observations on every plot given."""
+    for kind, style, chosen in groups:
+        r, ids = _residuals(points, fit, chosen), points.ids[chosen]
+        for name, (x, y) in _places(points.x[chosen], points.y[chosen], r, fit.loss).items():
+            if name in plots:
+                plots[name].dots(style, x, y, ids, kind)
+
+
+def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) -> None:
+    """Light up one observation in all three plots."""
+    if (i := points.position(focus)) is None:
+        return
+    x, y, r = points.x[i : i + 1], points.y[i : i + 1], _residuals(points, fit, [i])
+    plots["fit"].add("line", "focus", [x[0], x[0]], [y[0], y[0] + r[0]])
+    for name, (across, up) in _places(x, y, r, fit.loss).items():
+        plot = plots[name]
+        across, up = across.clip(plot.x.low, plot.x.high), up.clip(plot.y.low, plot.y.high)
+        plot.add("halos", "focus", across, up)
+        value = {"fit": r, "penalty": fit.loss.value(r), "gradient": fit.loss.gradient(r)}[name][0]
+        words = f"{'residual' if name == 'fit' else name} {number(value)}"
+        plot.text("focus", across[0], up[0], words)
+
+
+def mark_pulls(
+    plot: Plot, points: Points, fit: Fit, far: np.ndarray, shown: np.ndarray | slice = slice(None)
+) -> Readout:
+    """Arrows from the curve towards each point, as long as that point's gradient."""
+    pull = -fit.loss.gradient(_residuals(points, fit))
+    size = np.abs(pull)
+    length = 0.2 * (plot.y.high - plot.y.low) * pull[shown] / (size.max() or 1)
+    x, start = points.x[shown], (points.y + fit.residuals)[shown]
+    plot.pairs("arrows", "pull", x, start, x, start + length)
+    share = size[far].sum() / (size.sum() or 1)
+    return Readout("Outliers' pull", f"{share:.0%}", f"from {far.mean():.0%} of the points")
+
+
+def on_curve(points: Points, fit: Fit) -> np.ndarray:
+    """Which points the fit passes through, but for rounding."""
+    return _residuals(points, fit) == 0
+
+
+def shortfall(fits: Mapping[str, Fit]) -> str:
+    """A warning, if any curve on show is not known to be a minimum."""
+    names = [name for name, fit in fits.items() if not fit.converged]
+    return f" The {' and '.join(names)} fit did not converge." if names else ""
+
+
+def _residuals(points: Points, fit: Fit, chosen: Any = slice(None)) -> Floats:
+    """Rounding must not decide which side of a kink a point is drawn on."""
+    r = fit.residuals[chosen]
+    return np.where(np.abs(r) <= 1e-13 * np.abs(points.y[chosen]) + points.rounding, 0, r)
+
+
+def _places(x: Floats, y: Floats, r: Floats, loss: Loss) -> dict[str, tuple[Floats, Floats]]:
+    return {"fit": (x, y), "penalty": (r, loss.value(r)), "gradient": (r, loss.gradient(r))}
+
+
+def outliers(robust: Fit) -> np.ndarray:
+    """The points more than three noise levels from a robust fit."""
+    return np.abs(robust.residuals) > 3 * noise_level(robust)

@@ -1,0 +1,46 @@
+"""Was it luck? The same three fits on many fresh samples."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lossviz.checks import Floats
+from lossviz.scenes import catalogue
+from lossviz.scenes.controls import Settings
+from lossviz.scenes.frame import Axis, Frame, Plot, Readout, number
+from lossviz.scenes.samples import KEYS, Sample
+
+SAMPLES = 300
+
+
+def resample(settings: Settings) -> Iterator[list[float]]:
+    """Each loss's distance from the truth, one fresh and unedited sample at a time."""
+    losses = [catalogue.make(name, settings) for name in catalogue.CLASSIC]
+    for count in range(1, SAMPLES + 1):
+        fresh = {**settings, "seed": settings["seed"] + count, "edits": ""}
+        drawn = Sample(*(fresh[key] for key in KEYS))
+        yield [drawn.distance(drawn.points.fit(loss)) for loss in losses]
+
+
+def draw(distances: Floats) -> Frame:
+    closest = distances <= distances.min(axis=1, keepdims=True) * (1 + 1e-6)
+    wins = (closest / closest.sum(axis=1, keepdims=True)).mean(axis=0)  # A tie is a shared win.
+    medians = np.median(distances, axis=0)
+    x = Axis("RMS distance from the truth", 0, 1.2 * distances.max() or 1, knee=medians.min() or 1)
+    plot = Plot("One dot for each sample", x, Axis("", -2.6, 0.8, ticks=()))
+    scatter = np.random.default_rng(0).uniform(-0.22, 0.22, len(distances))
+    readouts = []
+    for row, (name, label) in enumerate(catalogue.labels(catalogue.CLASSIC).items()):
+        plot.dots(f"{name} small", distances[:, row], scatter - row)
+        plot.text(name, medians[row], 0.2 - row, label)
+        readouts.append(
+            Readout(label, f"wins {wins[row]:.0%}", f"median {number(medians[row])}", name)
+        )
+    shares = ", ".join(
+        f"{each.label} {share:.0%}" for each, share in zip(readouts, wins, strict=True)
+    )
+    plot.description = (
+        f"How often each came closest in {len(distances)} samples, sharing ties: {shares}."
+    )
+    facts = dict(zip(catalogue.CLASSIC, wins, strict=True))
+    return Frame({"luck": plot}, readouts, plot.description, facts)

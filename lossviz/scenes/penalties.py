@@ -1,0 +1,62 @@
+"""One forecast error, priced by each loss."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lossviz.scenes import catalogue, linked
+from lossviz.scenes.controls import Choice, Control, Settings, Several, Slider, even_stops
+from lossviz.scenes.frame import Frame, Readout, number
+from lossviz.scenes.scene import Scene
+
+FORECAST = 25
+ERRORS = even_stops(-12, 12, 0.2)
+VIEWS = {"wide": linked.linear_axes(12.5, 60, 12.5), "close": linked.linear_axes(4, 5, 2.5)}
+
+
+def penalty_controls(settings: Settings) -> Iterator[Control]:
+    yield Slider("error", "Forecast error (°)", -10.0, ERRORS)
+    names = list(catalogue.LOSSES)
+    yield Several("losses", "Losses", names[:5], catalogue.labels(names))
+    yield from catalogue.sliders(settings["losses"], delta=2)
+    yield Choice("view", "View", "wide", {"wide": "Wide", "close": "Close-up"})
+
+
+def draw(settings: Settings) -> Frame:
+    error = settings["error"]
+    losses = {name: catalogue.make(name, settings) for name in settings["losses"]}
+    plots = linked.loss_plots(losses, *VIEWS[settings["view"]])
+    misses = np.array([error, -1.0 if error < 0 else 1.0])  # One degree, on the same side.
+    for plot in plots.values():
+        plot.upright("guide", error)
+        plot.add("line", "axis", [misses[1]] * 2, [plot.y.low, plot.y.share(0.7)])
+        plot.text("quiet", misses[1], plot.y.share(0.7), "1°")
+    readouts, costs, ratios, pulls = [], {}, {}, {}
+    for name, loss in losses.items():
+        costs[name], one_degree = loss.value(misses)
+        pulls[name] = loss.gradient(misses)[0]
+        plots["penalty"].dots(f"{name} big", error, costs[name])
+        plots["gradient"].dots(f"{name} big", error, pulls[name])
+        if one_degree:
+            ratios[name] = costs[name] / one_degree
+        value = f"{number(ratios[name])}×" if one_degree else "1° is free"
+        readouts.append(
+            Readout(catalogue.label(name, settings), value, f"costs {number(costs[name])}", name)
+        )
+
+    plots["penalty"].description = "What each loss charges, against the error."
+    plots["gradient"].description = "How hard each loss pulls, against the error."
+    sentence = f"Forecast {FORECAST}°, outcome {number(FORECAST - error)}°: "
+    if error == 0:
+        sentence += "a perfect forecast costs nothing under any loss."
+    else:
+        sentence += f"{number(abs(error))}° too {'low' if error < 0 else 'high'}"
+        prices = [
+            f"{number(ratio)}× a 1° miss under {catalogue.LOSSES[name].label} loss"
+            for name, ratio in ratios.items()
+        ]
+        sentence += f", which costs {' and '.join(prices[:2])}." if prices else "."
+    return Frame(plots, readouts, sentence, {"costs": costs, "ratios": ratios, "pulls": pulls})
+
+
+PENALTIES = Scene("penalties", penalty_controls, draw)

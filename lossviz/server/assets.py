@@ -1,0 +1,37 @@
+"""Serves the panel's scripts and Plotly's, so that no page needs the internet."""
+
+import gzip
+import zlib
+from functools import cache
+from importlib.resources import files
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from lossviz.ui import STATIC
+
+FILES = {
+    "plotly.js": files("plotly") / "package_data" / "plotly.min.js",
+    **{path.name: path for path in STATIC.iterdir() if path.suffix in (".js", ".css")},
+}
+
+
+@cache
+def compressed(name: str) -> tuple[bytes, str]:
+    """Once, because compressing Plotly for every visitor would stall all the others."""
+    content = FILES[name].read_bytes()
+    return gzip.compress(content, 4), f'W/"{zlib.crc32(content)}"'
+
+
+def serve(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in FILES:
+        return Response(status_code=404)
+    body, tag = compressed(name)
+    headers = {"ETag": tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+    if request.headers.get("If-None-Match") == tag:
+        return Response(status_code=304, headers=headers)
+    kind = "text/css" if name.endswith(".css") else "text/javascript"
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(FILES[name].read_bytes(), headers=headers, media_type=kind)
+    return Response(body, headers={**headers, "Content-Encoding": "gzip"}, media_type=kind)

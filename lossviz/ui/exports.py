@@ -1,0 +1,73 @@
+"""The data with its fits as CSV, and a script that reproduces them."""
+
+import io
+
+import numpy as np
+
+from lossviz.scenes import your_data
+from lossviz.scenes.controls import Settings
+from lossviz.scenes.points import Points
+from lossviz.scenes.sources import Source
+
+SCRIPT = '''"""Reproduces the fits from lossviz's your-data page. It needs lossviz installed."""
+
+{imports}import lossviz
+
+names = {names!r}{note}
+x = {x!r}
+y = {y!r}
+
+losses = {{
+{losses}
+}}
+fits = {{name: lossviz.fit(x, y, loss, degree={degree}) for name, loss in losses.items()}}
+for name, fit in fits.items():
+    print(f"{{name}}: y = {{fit.equation}}")
+'''
+
+
+def csv(settings: Settings) -> bytes:
+    import pyarrow as pa  # Slow to import, and only an export needs it here.
+    from pyarrow.csv import write_csv
+
+    data, (points, fits) = your_data.source(settings), your_data.fitted(settings)
+    rows = file_rows(data, points)
+    names = ["row", _inert(data.x_name), _inert(data.y_name)]
+    columns = [pa.array(rows, mask=rows == 0), x_column(data, points), points.y]
+    for name, fit in fits.items():
+        names += [f"{name} fit", f"{name} residual"]
+        columns += [points.y + fit.residuals, fit.residuals]
+    file = io.BytesIO()
+    file.write("\ufeff".encode())  # Without this mark, Excel does not read it as UTF-8.
+    write_csv(pa.table(columns, names=names), file)
+    return file.getvalue()
+
+
+def script(settings: Settings) -> str:
+    data, (points, fits) = your_data.source(settings), your_data.fitted(settings)
+    return SCRIPT.format(
+        imports="from math import inf\n\n" if "barron" in fits else "",
+        names={"x": data.x_name, "y": data.y_name},
+        note="  # x counts seconds since 1970 (UTC)." if data.dates else "",
+        x=points.x.tolist(),
+        y=points.y.tolist(),
+        losses="\n".join(f"    {name!r}: lossviz.{fit.loss!r}," for name, fit in fits.items()),
+        degree=settings["degree"],
+    )
+
+
+def file_rows(data: Source, points: Points) -> np.ndarray:
+    """Each point's row in the file, or 0 for one added by hand."""
+    return np.append(data.rows, 0)[np.minimum(points.ids, len(data.rows))]
+
+
+def x_column(data: Source, points: Points) -> np.ndarray:
+    if not data.dates:
+        return points.x
+    unit, per_second = ("ms", 1000) if (points.x % 1).any() else ("s", 1)
+    return np.rint(per_second * points.x).astype(f"datetime64[{unit}]")
+
+
+def _inert(name: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

@@ -1,0 +1,70 @@
+"""One Streamlit widget for each kind of control."""
+
+from typing import Any
+
+import streamlit as st
+
+from lossviz.scenes.controls import Choice, Control, Count, Several, Slider, Switch
+from lossviz.scenes.scene import Scene
+from lossviz.ui import state
+
+
+def draggable(control: Control) -> bool:
+    # Data with one distinct x leaves the degree a single stop, and so no slider.
+    return (
+        isinstance(control, Slider | Count) and len(control.stops) > 1 and control.place == "side"
+    )
+
+
+def widget(scene: Scene, control: Control, value: Any) -> None:
+    key = control.key
+    stops = sorted({*control.stops, value}) if isinstance(control, Slider | Count) else []
+    # Assigning on every run would snatch the thumb back from a visitor who has moved on.
+    shape = scene.name, stops, getattr(control, "options", None)
+    if st.session_state.get(key) != value or st.session_state.get(f"{key} shape") != shape:
+        st.session_state[key], st.session_state[f"{key} shape"] = value, shape
+
+    def changed() -> None:
+        if st.session_state[key] == []:  # The last loss cannot be switched off.
+            st.session_state[key] = value
+        if state.restarts(control):
+            state.replace(scene, {key: st.session_state[key]})
+        else:
+            state.change(scene, {})
+
+    common: dict[str, Any] = {"key": key, "on_change": changed}
+    match control:
+        case Slider() | Count() if draggable(control):
+            # The panel reads the value from these labels during a drag.
+            st.select_slider(control.label, stops, format_func=_label, **common)
+        case Choice() if len(control.options) <= 3:
+            st.segmented_control(
+                control.label,
+                list(control.options),
+                format_func=control.options.__getitem__,
+                required=True,
+                width="stretch",
+                **common,
+            )
+        case Choice():
+            st.pills(
+                control.label,
+                list(control.options),
+                format_func=control.options.__getitem__,
+                required=True,
+                **common,
+            )
+        case Several():
+            st.pills(
+                control.label,
+                list(control.options),
+                format_func=control.options.__getitem__,
+                selection_mode="multi",
+                **common,
+            )
+        case Switch():
+            st.toggle(control.label, **common)
+
+
+def _label(value: float) -> str:
+    return f"{value:g}".replace("inf", "∞").replace("-", "−")

@@ -93,7 +93,7 @@ def _plots(name: str, loss: Loss, y: Floats, guess: float, best: float, x: Axis)
     pulls = Plot(
         "Each point pulls on your guess",
         Axis("Value", x.low, x.high),
-        Axis("", -0.08, 1.08, ticks=()),
+        Axis("", -0.06, 1.12, ticks=()),
     )
     pulls.description = "One arrow for each point, as long as its gradient."
     pulls.pairs("segments", "axis", guess, rows, y.clip(x.low, x.high), rows)

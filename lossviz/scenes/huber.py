@@ -119,6 +119,17 @@ def _sentence(settings: Settings, drawn: Sample, facts: dict[str, Any]) -> str:
             f"Huber's bill is {bills['huber'] / bills['squared'] - 1:.1%} above squared loss's."
         )
     misses, spiked = np.abs(drawn.points.fit(Huber(settings["delta"])).residuals), drawn.spiked
+    points, leverage = drawn.points, np.square(drawn.points.basis.rows).sum(axis=0)
+    lever = leverage.argmax()
+    astray = abs(points.y[lever] - points.scale * drawn.drawn.truth(points.x[lever]))
+    if (
+        leverage[lever] > 0.8
+        and astray > 4 * misses[lever] + 5 * points.scale * settings["noise"] + 1e-6
+    ):
+        return (
+            f"One point, alone in x, has a long lever: a capped pull is enough to drag Huber's "
+            f"curve {huber} from the truth. Squared loss's is {squared} from it."
+        )
     if 0.3 < spiked.mean() < 1 and np.median(misses[spiked]) < np.median(misses[~spiked]) / 2:
         return (
             f"With {spiked.sum()} spikes among {len(spiked)} readings Huber has broken down: "

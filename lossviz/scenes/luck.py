@@ -26,7 +26,8 @@ def draw(distances: Floats) -> Frame:
     closest = distances <= distances.min(axis=1, keepdims=True) * (1 + 1e-6)
     wins = (closest / closest.sum(axis=1, keepdims=True)).mean(axis=0)  # A tie is a shared win.
     medians = np.median(distances, axis=0)
-    x = Axis("RMS distance from the truth", 0, 1.2 * distances.max() or 1, knee=medians.min() or 1)
+    knee = 10 ** np.floor(np.log10(medians.min() or 1))
+    x = Axis("RMS distance from the truth (compressed)", 0, 1.2 * distances.max() or 1, knee=knee)
     plot = Plot("One dot for each sample", x, Axis("", -2.6, 0.8, ticks=()))
     scatter = np.random.default_rng(0).uniform(-0.22, 0.22, len(distances))
     readouts = []

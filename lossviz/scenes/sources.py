@@ -9,9 +9,9 @@ import numpy as np
 
 from lossviz import datasets
 from lossviz.checks import Floats, Indices
-from lossviz.fitting import fit, noise_level
+from lossviz.fitting import Basis, fit, fit_basis, noise_level
 from lossviz.fitting.basis import MAX_DEGREE
-from lossviz.losses import Absolute
+from lossviz.losses import Absolute, Tukey
 from lossviz.scenes.frame import Axis
 from lossviz.scenes.linked import outliers
 from lossviz.scenes.points import Points
@@ -51,7 +51,13 @@ class Source:
     def noise(self) -> float:
         """Around a curve flexible enough that a bend is not mistaken for noise."""
         degree = max(self.degree, min(3, self.most_degree, len(self.x) // 10))
-        return noise_level(fit(self.x, self.y, Absolute(), degree))
+        basis = Basis(self.x, degree)
+        rough = noise_level(fit_basis(basis, self.y, Absolute()))
+        # A point far out in x drags even the absolute fit, and all the rest then looks noisy.
+        resistant = (
+            noise_level(fit_basis(basis, self.y, Tukey(rough))) if len(self.x) >= 10 else rough
+        )
+        return resistant if resistant < rough / 3 else rough
 
     @cached_property
     def x_axis(self) -> Axis:

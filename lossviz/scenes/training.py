@@ -8,7 +8,7 @@ import numpy as np
 
 from lossviz import datasets
 from lossviz.checks import Floats
-from lossviz.descent import WINDOW, Run, descend_towards, rms, stable_rate
+from lossviz.descent import Run, descend_towards, rms, stable_rate
 from lossviz.losses import Loss
 from lossviz.scenes import catalogue, controls
 from lossviz.scenes.controls import DELTA_LABEL, DELTAS, Control, Count, Settings, Slider, log_stops
@@ -17,6 +17,7 @@ from lossviz.scenes.points import Points
 from lossviz.scenes.scene import Scene
 
 EPOCHS = 4000
+ZOOMED = 20
 RATES = log_stops(0.005, 3)
 TIME = datasets.thermostat().x
 LIMIT = stable_rate(TIME)
@@ -75,7 +76,7 @@ def draw(settings: Settings) -> Frame:
     slope = Plot("Size of the gradient", EPOCH, Axis("", 1e-6, 1e3, log=True))
     zoom = Plot(
         "Zoom: how the curve's right end moves (compressed)",
-        Axis("Epochs before now", -WINDOW, 0),
+        Axis("Epochs before now", -ZOOMED, 0),
         Axis("", -5, 5, knee=0.01, ticks=(-1, -0.1, 0, 0.1, 1)),
     )
     curves.legend += [("line", "data", "this epoch"), ("line", "data ghost", "optimum")]
@@ -92,7 +93,7 @@ def draw(settings: Settings) -> Frame:
             curves.text(name, 0.5, TEMPERATURE.share(0.8), f"{label}: off the chart")
         else:
             curves.curve(name, data.x, reached, label, row)
-            end = run.history[-WINDOW:].sum(axis=1)  # At t = 1 every power is 1.
+            end = run.history[-ZOOMED - 1 :].sum(axis=1)  # At t = 1 every power is 1.
             zoom.add("line", f"{name} thin", np.arange(1 - len(end), 1), end - end.mean())
         now = _progress(run, run.residuals(slice(-1, None)))
         for plot, heights, height in zip((excess, slope), whole[1:], now, strict=True):

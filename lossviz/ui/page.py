@@ -102,7 +102,7 @@ def _words(lesson: Lesson, settings: Settings) -> None:
     st.header("How it works", anchor=False)
     st.markdown(inspect.cleandoc(lesson.explanation))
     losses = lesson.losses(settings)
-    with st.container(horizontal=True, gap="large"):
+    with st.container(horizontal=True, gap="large", vertical_alignment="center"):
         for label, loss in losses.items():
             if isinstance(loss, Loss):
                 st.latex(rf"\text{{{label}}}(r) = {loss.formula}", width="content")

@@ -1,0 +1,28 @@
+"""The same, on a Bokeh server. It draws only the lines, and sends one message for each move."""
+
+from bokeh.layouts import column, row
+from bokeh.models import ColumnDataSource, CustomJS, Slider
+from bokeh.plotting import curdoc, figure
+
+from lossviz.scenes.controls import DELTAS
+from lossviz.scenes.huber import HUBER
+
+
+def lines(delta):
+    data = {"delta": [delta] * 4}
+    for name, plot in HUBER.at(f"delta={delta}").plots.items():
+        marks = [mark for mark in plot.marks if mark.kind == "line"]
+        data[f"{name} x"] = [plot.x.place(mark.x) for mark in marks] + [[]] * (4 - len(marks))
+        data[f"{name} y"] = [plot.y.place(mark.y) for mark in marks] + [[]] * (4 - len(marks))
+    return data
+
+
+source = ColumnDataSource(lines(DELTAS[0]))
+source.js_on_change("data", CustomJS(code="window.shown = cb_obj.data.delta[0]"))
+slider = Slider(start=0, end=len(DELTAS) - 1, value=0, width=250)
+slider.on_change("value", lambda _, old, new: source.update(data=lines(DELTAS[new])))
+plots = []
+for name in "fit", "penalty", "gradient":
+    plots.append(figure(width=400, height=400, x_range=(0, 1), y_range=(0, 1), tools=""))
+    plots[-1].multi_line(f"{name} x", f"{name} y", source=source, line_width=3)
+curdoc().add_root(column(slider, row(*plots)))

@@ -1,0 +1,95 @@
+"""A real server on loopback and a real browser, for tests and benchmarks alike."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+LAPTOP = {"width": 1366, "height": 768}
+DRAWN = ".lv-marks path"
+IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as trial:
+        return trial.getsockname()[1]
+
+
+@contextmanager
+def running(command, port, cwd=ROOT, **environment):
+    """A process, from the moment it listens on `port`."""
+    process = subprocess.Popen(
+        command, cwd=cwd, env={**os.environ, **environment}, stdout=subprocess.DEVNULL
+    )
+    process.port, process.url = port, f"http://127.0.0.1:{port}"
+    try:
+        deadline = time.monotonic() + 60
+        while True:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            assert process.poll() is None and time.monotonic() < deadline, f"{command} failed"
+            time.sleep(0.02)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def serving(*options, port=None, **environment):
+    port = port or free_port()
+    command = [sys.executable, "-m", "lossviz", "--no-browser", "--port", str(port), *options]
+    return running(command, port, **environment)
+
+
+def find_browser():
+    return os.environ.get("LOSSVIZ_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+@contextmanager
+def chromium(*flags):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_browser(), args=[*QUIET, *flags])
+
+
+def visit(page, url):
+    page.goto(url)
+    page.wait_for_selector(DRAWN, state="attached")
+    settle(page)
+
+
+def settle(page):
+    """Waits until Streamlit has been idle for a while, as it starts a run a little after input."""
+    quiet = 0
+    while quiet < 4:
+        page.wait_for_timeout(100)
+        quiet = quiet + 1 if page.locator(IDLE).count() else 0
+
+
+def track(page, key):
+    """A slider's left and right ends, its height, and where its thumb is."""
+    return page.locator(f".st-key-{key} input[type=range]").evaluate("""input => {
+        const own = input.closest("[data-orientation]");
+        const { left, right, top, height } = (own ?? input).getBoundingClientRect();
+        const [from, to] = own ? [left, right] : [left + 8, right - 8];
+        return [from, to, top + height / 2, from + (to - from) * input.value / input.max];
+    }""")
+
+
+def spot(page, figure, across, up):
+    """The screen position that lies these shares along a plot's axes."""
+    box = page.locator(f'[data-figure="{figure}"] .lv-marks').last.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
+
+
+def data_spot(page, plot, x, y):
+    return spot(page, "fit", float(plot.x.place(x)), float(plot.y.place(y)))

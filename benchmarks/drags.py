@@ -36,7 +36,9 @@ def report(what, paints, delays=None):
 def drag_slider(page, key, stops, shown=None):
     left, right, y, _ = track(page, key)
     seconds = min(len(stops), 180) / STOPS_A_SECOND
-    moves, paints = mouse.drag(page, (left, y), (right, y), seconds, shown or f"window.request?.{key}")
+    moves, paints = mouse.drag(
+        page, (left, y), (right, y), seconds, shown or f"window.request?.{key}"
+    )
     paints = [(when, value.replace("inf", "Infinity")) for when, value in paints]
     return paints, len(stops) < 1000 and mouse.delays(moves, paints, left, right, list(stops))
 
@@ -49,7 +51,10 @@ def sliders(page, url, link, keys):
         if slides and control.key in (keys or [control.key]):
             lowest = {**texts, control.key: control.write(control.stops[0])}
             visit(page, f"{url}{path}?{urlencode(lowest)}")
-            report(f"`{link.rstrip('?')}` {control.key}", *drag_slider(page, control.key, control.stops))
+            report(
+                f"`{link.rstrip('?')}` {control.key}",
+                *drag_slider(page, control.key, control.stops),
+            )
             if control.place == "playback":
                 visit(page, f"{url}{path}?{urlencode({**lowest, 'lr': '0.11'})}")
                 page.evaluate(mouse.WATCH, f"window.request?.{control.key}")

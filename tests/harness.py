@@ -50,7 +50,9 @@ def serving(*options, port=None, **environment):
 
 
 def find_browser():
-    return os.environ.get("LOSSVIZ_BROWSER") or next(filter(None, map(shutil.which, BROWSERS)), None)
+    return os.environ.get("LOSSVIZ_BROWSER") or next(
+        filter(None, map(shutil.which, BROWSERS)), None
+    )
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import streamlit as st
 
 from lossviz.losses import Loss
 from lossviz.scenes.controls import Settings
+from lossviz.scenes.scene import Scene
 from lossviz.ui import STATIC, sharing, slides, state
 from lossviz.ui.lesson import Lesson, Question
 from lossviz.ui.panel import live_panel
@@ -28,12 +29,14 @@ def show(
     """`above` goes over the plots, `side` adds to the controls, and `below` to the words."""
     scene, presenting = lesson.scene, state.presenting()
     st.html(STATIC / "page.css")
+    if presenting:
+        st.html(STATIC / "present.css")
     settings = state.load(scene)
     controls = {each.key: each for each in scene.controls(settings)}
     sliders = [key for key, each in controls.items() if draggable(each)]
     lead = next((key for key in (*lesson.lead, *sliders) if key in sliders), None)
 
-    page = st.container(key="presenting" if presenting else "page")
+    page = st.container(key="page")
     left, right = page.container(key="controls"), page.container(key="stage")
     with right.container(key="heading", horizontal=True, vertical_alignment="bottom"):
         st.title(lesson.title, anchor=False, width="content")
@@ -48,14 +51,12 @@ def show(
         if lead:
             widget(scene, controls[lead], settings[lead])
     with left.container(key="rest"):
-        for key, control in controls.items():
-            if key != lead and control.place == "side":
-                widget(scene, control, settings[key])
-        _buttons(lesson, settings, side)
-        if more := [each for each in controls.values() if each.place == "more"]:
-            with st.expander("More", expanded=any(settings[c.key] != c.default for c in more)):
-                for control in more:
-                    widget(scene, control, settings[control.key])
+        for key in sliders if presenting else controls:
+            if key != lead and controls[key].place == "side":
+                widget(scene, controls[key], settings[key])
+        if not presenting:
+            _buttons(lesson, settings, side)
+            _more(scene, settings)
     with right.container(key="main"):
         live_panel(scene, settings, lesson.layout(settings), downloads)
     with page.container(key="tools", horizontal=True):
@@ -77,6 +78,13 @@ def _buttons(lesson: Lesson, settings: Settings, side: Section | None) -> None:
                 on_click=lambda: state.change(lesson.scene, {"seed": str(random.randrange(10**6))}),
             )
         st.button("Reset", on_click=state.reset, args=(lesson.scene,))
+
+
+def _more(scene: Scene, settings: Settings) -> None:
+    if more := [each for each in scene.controls(settings) if each.place == "more"]:
+        with st.expander("More", expanded=any(settings[each.key] != each.default for each in more)):
+            for control in more:
+                widget(scene, control, settings[control.key])
 
 
 def _tools(lesson: Lesson, settings: Settings, lead: str | None) -> None:

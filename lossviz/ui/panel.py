@@ -39,7 +39,11 @@ def live_panel(scene: Scene, settings: Settings, layout: str, downloads: bool = 
         commit,
         scene=scene.name,
         settings=scene.write(settings),
-        sliders=[each.key for each in controls if widgets.draggable(each)],
+        sliders={
+            each.key: [each.write(stop) for stop in widgets.stops(each, settings[each.key])]
+            for each in controls
+            if widgets.draggable(each)
+        },
         playback=[
             {"key": each.key, "label": each.label, "last": each.stops[-1]} for each in played
         ],

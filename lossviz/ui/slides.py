@@ -6,16 +6,15 @@ from string import Template
 import orjson
 from plotly.offline import get_plotlyjs
 
-from lossviz.scenes.controls import Count, Settings, Slider
-from lossviz.ui import STATIC, figures
+from lossviz.scenes.controls import Settings
+from lossviz.ui import STATIC, figures, widgets
 from lossviz.ui.lesson import Lesson
 
 
 def page(lesson: Lesson, settings: Settings, key: str) -> str:
     scene = lesson.scene
     (slider,) = (each for each in scene.controls(settings) if each.key == key)
-    assert isinstance(slider, Slider | Count)
-    stops = sorted({*slider.stops, settings[key]})
+    stops = widgets.stops(slider, settings[key])
     data = {
         "layout": lesson.layout(settings),
         "stops": [slider.write(stop) for stop in stops],

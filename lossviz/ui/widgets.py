@@ -16,11 +16,15 @@ def draggable(control: Control) -> bool:
     )
 
 
+def stops(control: Control, value: Any) -> list[Any]:
+    """A link may name a value between two stops, which then becomes one."""
+    return sorted({*control.stops, value}) if isinstance(control, Slider | Count) else []
+
+
 def widget(scene: Scene, control: Control, value: Any) -> None:
-    key = control.key
-    stops = sorted({*control.stops, value}) if isinstance(control, Slider | Count) else []
+    key, values = control.key, stops(control, value)
     # Assigning on every run would snatch the thumb back from a visitor who has moved on.
-    shape = scene.name, stops, getattr(control, "options", None)
+    shape = scene.name, values, getattr(control, "options", None)
     if st.session_state.get(key) != value or st.session_state.get(f"{key} shape") != shape:
         st.session_state[key], st.session_state[f"{key} shape"] = value, shape
 
@@ -32,11 +36,14 @@ def widget(scene: Scene, control: Control, value: Any) -> None:
         else:
             state.change(scene, {})
 
+    def label(stop: float) -> str:
+        return control.write(stop).replace("inf", "∞").replace("-", "−")
+
     common: dict[str, Any] = {"key": key, "on_change": changed}
     match control:
         case Slider() | Count() if draggable(control):
             # The panel reads the value from these labels during a drag.
-            st.select_slider(control.label, stops, format_func=_label, **common)
+            st.select_slider(control.label, values, format_func=label, **common)
         case Choice() if len(control.options) <= 3:
             st.segmented_control(
                 control.label,
@@ -64,7 +71,3 @@ def widget(scene: Scene, control: Control, value: Any) -> None:
             )
         case Switch():
             st.toggle(control.label, **common)
-
-
-def _label(value: float) -> str:
-    return f"{value:g}".replace("inf", "∞").replace("-", "−")

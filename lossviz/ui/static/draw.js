@@ -19,7 +19,8 @@ function set(node, name, value) {
 }
 
 function write(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (!node.firstChild) node.append(text);
+  else if (node.firstChild.data !== text) node.firstChild.data = text;
 }
 
 const each = (shape) => (points, box) => points.map((point) => shape(point, box)).join("");
@@ -216,6 +217,8 @@ export class View {
     if (styles !== this.styles) {
       this.styles = styles;
       this.readouts.replaceChildren();
+      this.readouts.classList.toggle("many", readouts.length > 4);
+      this.readouts.classList.toggle("crowded", readouts.length > 6);
       for (const { style } of readouts) {
         const card = element("div", `lv-readout ${style}`, this.readouts);
         const label = element("div", "", card);

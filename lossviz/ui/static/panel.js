@@ -1,9 +1,10 @@
-// Keeps the picture equal to the controls. Streamlit hears of a slider only on release, so the
-// panel watches the sliders itself, and asks the frame socket for every position in between.
+// Keeps the picture equal to the controls. A page run brings a frame with it; between runs, the
+// panel asks the frame socket for one whenever a slider, a point or the playback moves.
 
 import { View, element } from "./draw.js";
 import { addDownloads } from "./download.js";
 import { Playback } from "./playback.js";
+import { Sliders } from "./sliders.js";
 import { FrameSocket } from "./socket.js";
 import { Touch } from "./touch.js";
 
@@ -51,6 +52,7 @@ class Panel {
     const run = JSON.stringify(data.settings);
     if (before?.scene) this.reconcile(before.settings, data.settings);
     if (data.scene && !before) this.goLive();
+    if (data.scene) this.sliders.stops = data.sliders;
     const [played] = data.playback ?? [];
     if (played?.key !== this.playback?.key) {
       this.playback?.remove();
@@ -85,8 +87,7 @@ class Panel {
         if (!outdated) this.show(request, frame);
       },
     });
-    this.sliders = new MutationObserver(() => this.sync());
-    this.sliders.observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
+    this.sliders = new Sliders(() => this.sync());
     this.onScreen = new IntersectionObserver((entries) => {
       this.visible = entries.at(-1).isIntersecting;
       this.sync();
@@ -96,12 +97,7 @@ class Panel {
   }
 
   wanted() {
-    const settings = { ...this.data.settings, ...this.local };
-    for (const key of this.data.sliders) {
-      const slider = document.querySelector(`.st-key-${key} input[type=range]`);
-      if (slider) settings[key] = slider.getAttribute("aria-valuetext").replaceAll("−", "-").replace("∞", "inf").replace("+", "");
-    }
-    return JSON.stringify(settings);
+    return JSON.stringify({ ...this.data.settings, ...this.local, ...this.sliders.values() });
   }
 
   sync() {
@@ -135,7 +131,7 @@ class Panel {
 
   remove() {
     this.socket?.close();
-    this.sliders?.disconnect();
+    this.sliders?.remove();
     this.onScreen?.disconnect();
     this.playback?.remove();
     this.view.remove();

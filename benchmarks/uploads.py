@@ -1,0 +1,77 @@
+"""Large files, in the library and in the browser: python -m benchmarks.uploads"""
+
+import io
+import time
+import tracemalloc
+
+import numpy as np
+import pyarrow as pa
+
+from benchmarks import drags, mouse
+from lossviz import Huber, fit, read_table
+from lossviz.scenes.controls import TAUS
+from tests.harness import serving, settle, track, visit
+
+
+def csv(rows):
+    generator = np.random.default_rng(rows)
+    x = generator.uniform(0, 50, rows)
+    y = 3 + 0.4 * x + (1 + x / 20) * generator.standard_t(3, rows)
+    file = io.BytesIO()
+    np.savetxt(file, np.column_stack([x, y]), "%.5f", ",", header="x,y", comments="")
+    return file.getvalue()
+
+
+def upload(page, content, rows):
+    """Seconds from choosing the file to seeing it plotted."""
+    began = time.perf_counter()
+    file = {"name": f"{rows}.csv", "mimeType": "text/csv", "buffer": content}
+    page.locator("input[type=file]").set_input_files(file)
+    plotted = "text => document.querySelector('.lv-sentence').textContent.includes(text)"
+    page.wait_for_function(plotted, arg=f"all {rows:,} points")
+    seconds = time.perf_counter() - began
+    settle(page)
+    return seconds
+
+
+def drag(page, key):
+    left, right, y, thumb = track(page, key)
+    end = right if thumb - left < right - thumb else left
+    seconds = len(TAUS) * abs(end - thumb) / (right - left) / drags.STOPS_A_SECOND
+    paints = mouse.drag(page, (thumb, y), (end, y), seconds, f"window.request?.{key}")[1]
+    settle(page)
+    return mouse.rate(paints)
+
+
+def library(content):
+    """Seconds and peak megabytes to read a file and fit it."""
+    began = time.perf_counter()
+    fit(*read_table(content).xy("x", "y"), Huber())
+    seconds = time.perf_counter() - began
+    tracemalloc.start()
+    fit(*read_table(content).xy("x", "y"), Huber())
+    peak = tracemalloc.get_traced_memory()[1] + pa.default_memory_pool().max_memory()
+    tracemalloc.stop()
+    return seconds, peak / 2**20
+
+
+def main():
+    library(csv(10))
+    print("| Rows | Read and fit | Peak memory | Upload to plot | δ redraws/s | τ redraws/s |")
+    print("|---|---|---|---|---|---|")
+    with mouse.laptop() as page, serving() as server:
+        time.sleep(5)
+        for rows in 1000, 10_000, 50_000, 100_000, 200_000:
+            content = csv(rows)
+            seconds, megabytes = library(content)
+            visit(page, f"{server.url}/your-data")
+            print(
+                f"| {rows:,} | {seconds:.2f} s | {megabytes:.0f} MB "
+                f"| {upload(page, content, rows):.1f} s "
+                f"| {drag(page, 'delta'):.0f} | {drag(page, 'tau'):.0f} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

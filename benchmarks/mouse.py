@@ -20,7 +20,7 @@ WATCH = """shown => {
         if (target.closest(".st-key-main")) window.request = JSON.parse(detail);
     });
     addEventListener("pointermove", (event) => {
-        for (const each of event.getCoalescedEvents()) log.moves.push([each.timeStamp, each.clientX]);
+        log.moves.push(...event.getCoalescedEvents().map((each) => [each.timeStamp, each.x]));
     }, true);
     channel.port1.onmessage = ({ data }) => log.paints.push([performance.now(), data]);
     let last = read();

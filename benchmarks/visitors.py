@@ -51,7 +51,9 @@ async def session(port):
             request.rerun_script.page_name = "" if scene == "huber" else scene
             request.rerun_script.query_string = query
             await stream.send(request.SerializeToString())
-            while ForwardMsg.FromString(await stream.recv()).WhichOneof("type") != "script_finished":
+            while (
+                ForwardMsg.FromString(await stream.recv()).WhichOneof("type") != "script_finished"
+            ):
                 pass
 
         yield run

@@ -43,7 +43,7 @@ LESSON = Lesson(
     lead=("delta", "tau", "c", "alpha", "degree"),
     links={
         "Losses that survive a far point": FAR_POINT,
-        "Beat the optimum by hand": "data=engel&losses=absolute&line=1",
+        "Match the optimum by hand": "data=engel&losses=absolute&line=1",
         "Quantile or expectile?": "data=engel&losses=pinball,expectile&tau=0.9",
     },
     questions=(

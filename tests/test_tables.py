@@ -1,8 +1,6 @@
 import csv
 import io
 import pickle
-import subprocess
-import sys
 import zipfile
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -20,7 +18,7 @@ from lossviz.tables import (
     read_table,
 )
 
-quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=40)
 
 
 def read(text, **options):
@@ -334,12 +332,6 @@ def test_limits():
     ]:
         with pytest.raises(ValueError, match=cause):
             read_table(data)
-
-
-def test_import_is_light():
-    heavy = {"pandas", "pyarrow", "python_calamine", "charset_normalizer"}
-    code = f"import sys, lossviz.tables; assert not {heavy} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 @quick

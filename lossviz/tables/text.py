@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, compress
 
 import pyarrow as pa
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from lossviz.tables.ambiguity import DecimalMark
 from lossviz.tables.grid import HEAD_ROWS, PADDING, pack
@@ -15,22 +15,20 @@ from lossviz.tables.layout import find_table, is_value
 from lossviz.tables.numbers import is_number
 from lossviz.tables.table import Table
 
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SAMPLE_CHARACTERS = 50_000
 
 
 def read_text(data: bytes, decimal: DecimalMark | None) -> Table:
-    # A table is mostly digits and marks, so no threshold for looking like prose applies.
-    decoded = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    text = str(decoded.best())
+    # A byte-order mark decides, or else the first of these that fits. Tables are too unlike prose
+    # for statistical detection.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     sample = text[:SAMPLE_CHARACTERS]
-    if not decoded or re.search("[\x01-\x08]", sample):
+    if re.search("[\x00-\x08]", sample.rstrip("\0")):
         raise ValueError("The file is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook.")
-    delimiter = _delimiter(sample, decimal)
-    grid = pack(_records(text, delimiter))
-    if not len(grid):
+    if not text.strip(PADDING + ",;|"):
         raise ValueError("The file is empty.")
-    if table := find_table(grid, delimiter):
+    delimiter = _delimiter(sample, decimal)
+    if table := find_table(pack(_records(text, delimiter)), delimiter):
         return table
     raise ValueError(
         "The file has no column of numbers. "
@@ -68,6 +66,7 @@ def _delimiter(sample: str, decimal: DecimalMark | None) -> str:
 
 def _one_column(lines: list[str], decimal: DecimalMark | None) -> bool:
     """Whether lines such as 20,5 are one number each. The header tells, if there is one."""
+    lines = [",".join(record) for record in csv.reader(lines)]  # A quoted cell may span lines.
     number = is_number(_cells(lines))
     first = int(number.argmax())
     body = [line for line in lines[first:] if line.strip()]

@@ -1,0 +1,174 @@
+import subprocess
+import sys
+import tracemalloc
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import optimize, stats
+
+from lossviz import (
+    Absolute,
+    Barron,
+    Expectile,
+    Huber,
+    LogCosh,
+    Pinball,
+    Squared,
+    Threshold,
+    Tukey,
+    datasets,
+    fit,
+    suggest_delta,
+)
+from lossviz.fitting import newton, vertex
+
+EVERY = [
+    Squared(),
+    Absolute(),
+    Huber(),
+    Pinball(0.75),
+    LogCosh(),
+    Expectile(0.2),
+    Tukey(),
+    Barron(0),
+]
+
+
+def constant(y, loss):
+    return fit(np.zeros(len(y)), y, loss, degree=0).coefficients[0]
+
+
+def test_one_shorted_wire():
+    found = [constant([72, 71, 73, 1000, 72], loss) for loss in (Squared(), Absolute(), Huber(1))]
+    assert_allclose(found, [257.6, 72, 72 + 1 / 3])
+
+
+def test_best_constants():
+    y = [10, 20, 30, 40, 100]
+    assert constant(y, Pinball(0.75)) == pytest.approx(40)
+    assert constant(y, Expectile(0.75)) == pytest.approx(57.142857)
+    assert constant(y, Expectile(0.3)) == pytest.approx(stats.expectile(y, 0.3))
+    assert constant([0, 0, 0, 10], Huber(2)) == pytest.approx(2 / 3)
+    assert constant([1, 5, 5.5, 6.4, 9, 9.1], Threshold(1)) == pytest.approx(5.7)
+
+
+def test_sine_table():
+    data, x = datasets.sine(), np.linspace(0, 1, 400)
+    fits = [fit(data.x, data.y, loss) for loss in (Squared(), Absolute(), Huber(0.3))]
+    distances = [np.mean((each.predict(x) - np.sin(2 * np.pi * x)) ** 2) for each in fits]
+    assert np.round(distances, 4).tolist() == [0.1005, 0.0186, 0.0148]
+
+
+@pytest.mark.parametrize(
+    ("tau", "published", "decimals"),
+    [
+        (0.1, [110.142, 0.402], 3),
+        (0.25, [95.484, 0.474], 3),
+        (0.5, [81.4822474, 0.5601806], 7),
+        (0.75, [62.397, 0.644], 3),
+        (0.9, [67.351, 0.686], 3),
+    ],
+)
+def test_engel_matches_r(tau, published, decimals):
+    engel = datasets.engel()
+    assert fit(engel.x, engel.y, Pinball(tau), 1).coefficients.round(decimals).tolist() == published
+
+
+@pytest.mark.parametrize("loss", EVERY, ids=repr)
+def test_x_far_from_zero(loss):
+    timestamps = 1_800_000_000 + 60 * np.arange(5)
+    assert fit(timestamps, [20, 23, 26, 29, 32], loss, 1).coefficients[1] == pytest.approx(0.05)
+    years, cubes = np.arange(2019, 2026), np.arange(-3, 4) ** 3
+    cubic = fit(years, cubes, loss, 3)
+    assert cubic.converged
+    assert_allclose(cubic.predict(years), cubes, atol=1e-9)
+
+
+def test_equation_of_a_plain_line():
+    assert fit([10, 20, 30, 40], [23, 43, 63, 83], Huber(), 1).equation == "3 + 2 * x"
+
+
+@pytest.mark.parametrize("degree", [0, 1, 3, 10])
+@pytest.mark.parametrize(("origin", "unit"), [(0, 1), (2019, 6), (1.8e9, 300), (-5e-7, 1e-9)])
+def test_equation_as_printed_gives_the_curve(origin, unit, degree):
+    data = datasets.sine()
+    x = origin + unit * data.x
+    best = fit(x, data.y, Huber(0.3), degree)
+    assert_allclose(eval(best.equation, {"x": x}), best.predict(x), atol=1e-4)
+
+
+@pytest.mark.parametrize("unit", [1, 1e-9, 1e12])
+def test_tolerance_ignores_units(unit):
+    line = fit(range(1, 7), np.multiply([2, 3, 7, 8, 30, 12], unit), Absolute(), 1)
+    assert_allclose(line.coefficients / unit, [0, 2], atol=1e-9)
+
+
+def test_exact_fit_with_zero_scale():
+    x, y = range(7), [1, 3, 5, 70, 9, 11, 13]
+    for loss, intercept in (Absolute(), 1), (Huber(1), 7 / 6), (Squared(), 10):
+        assert_allclose(fit(x, y, loss, 1).coefficients, [intercept, 2])
+    assert suggest_delta(x, y, 1) > 0
+    assert suggest_delta([1, 2, 3], [5, 5, 5], 1) > 0
+
+
+def test_suggested_delta_measures_the_noise_and_not_the_spikes():
+    generator = np.random.default_rng(0)
+    x, y = generator.random(20_000), generator.normal(0, 2, 20_000)
+    y[:100] = 1e6
+    assert suggest_delta(x, y) == pytest.approx(1.345 * 2, rel=0.03)
+
+
+@pytest.mark.parametrize("loss", [Tukey(1.5), Barron(0, 0.3), Barron(-np.inf, 0.5)], ids=repr)
+def test_non_convex_losses_let_go_of_far_points(loss):
+    ramp = datasets.ramp()
+    x, y = np.append(ramp.x, [10, 10.1]), np.append(ramp.y, [2, 2.2])
+    best = fit(x, y, loss, 1)
+    searched = optimize.brute(
+        lambda w: loss.value(w[0] + w[1] * x - y).mean(), [(-5, 9), (-3, 4)], Ns=60
+    )
+    assert best.converged and best.coefficients[1] == pytest.approx(2, abs=0.3)
+    assert best.objective <= loss.value(searched[0] + searched[1] * x - y).mean() * (1 + 1e-9)
+
+
+def test_a_fit_cut_short_says_so(monkeypatch):
+    data, whole = datasets.thermostat(), newton.minimise
+    monkeypatch.setattr(vertex, "MAX_SWINGS", 1)
+    monkeypatch.setattr(newton, "minimise", lambda *arguments: whole(*arguments[:4], 1))
+    assert not fit(data.x, data.y, Absolute(), 6).converged
+    assert not fit(data.x, data.y, Huber(0.1), 6).converged
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "degree", "cause"),
+    [
+        ([1, 2, 3], [1, np.nan, 3], 1, "y must be finite.*position 1"),
+        ([1, np.inf, 3], [1, 2, 3], 1, "x must be finite"),
+        ([1, 2, 3], [1, 2], 1, "x has 3 and y has 2"),
+        ([1, 1, 2], [1, 2, 3], 2, "needs 3 distinct x values, but there are 2"),
+        ([], [], 0, "empty"),
+        (["a", "b"], [1, 2], 1, "real numbers"),
+        ([[1, 2]], [1, 2], 1, "1-dimensional"),
+        (range(20), range(20), 11, "degree"),
+        (range(20), range(20), 1.5, "degree"),
+    ],
+)
+def test_bad_input_names_the_cause(x, y, degree, cause):
+    with pytest.raises(ValueError, match=cause):
+        fit(x, y, Huber(), degree)
+
+
+@pytest.mark.parametrize("loss", [Huber(), Pinball(0.9), Tukey()], ids=repr)
+def test_memory_is_linear_in_rows(loss):
+    x, y = np.random.default_rng(0).normal(size=(2, 100_000))
+    tracemalloc.start()
+    fit(x, y, loss)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 40 * x.nbytes
+
+
+def test_import_is_light():
+    heavy = {"streamlit", "plotly", "pandas", "numba", "pyarrow", "scipy"}
+    code = f"import sys, lossviz; assert not {heavy} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

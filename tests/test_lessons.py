@@ -1,0 +1,127 @@
+"""What the pages claim, checked against what they compute."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from lossviz.scenes import luck
+from lossviz.scenes.huber import HUBER, suggested_delta
+from tests.lessons import PAGES
+
+CLAIMS = {
+    "Huber's seam, close up": lambda f: f["costs"] == {"squared": 2, "huber": 1.5},
+    "Too high is the cheap side": lambda f: f["costs"]["pinball"] == approx(1),
+    "Only the coat matters": lambda f: (
+        (f["costs"], f["pulls"]) == ({"threshold": 1}, {"threshold": 0})
+    ),
+    "Losses that give up": lambda f: (
+        0 == f["pulls"]["tukey"] > f["pulls"]["barron"] > f["pulls"]["huber"]
+    ),
+    "The median ignores the 1000": lambda f: f["absolute"] == approx(72),
+    "Huber lets it pull a little": lambda f: f["huber"] == approx(72 + 1 / 3),
+    "Skew parts mean from median": lambda f: f["squared"] > f["absolute"] + 4,
+    "Aim for the 0.9 quantile": lambda f: f["pinball"] == approx(70.11, abs=0.01),
+    "One point far out in x": lambda f: f["huber"] > 0.9 * f["squared"] > 1,
+    "Same data, other units": lambda f: f["clipped"] > 50,
+    "More than half spiked": lambda f: f["spikes"] > f["count"] / 2 and f["huber"] > 40,
+    "The spikes were real": lambda f: f["bills"]["huber"] > f["bills"]["squared"],
+    "δ = 0.1: bad loss or unfinished run?": lambda f: (
+        f["huber"]["wanted"] < 0.1 < 40 < f["huber"]["reached"]
+    ),
+    "Absolute loss never settles": lambda f: f["absolute"]["wobble"] > 1000 * f["huber"]["wobble"],
+    "Squared loss diverges": lambda f: f["squared"]["status"] == "diverged",
+    "Even Huber overshoots": lambda f: f["huber"]["status"] == "oscillating",
+    "Too low costs 3, too high 1": lambda f: (
+        f["tau"] == 0.75 and min(f["bills"], key=f["bills"].get) == "pinball"
+    ),
+    "Overestimates cost more": lambda f: f["below"] <= f["tau"] < 0.5,
+    "Engel's real households": lambda f: f["below"] == approx(175 / 235),
+    "Quantile curves that cross": lambda f: f["crossings"] > 0,
+    "Honesty scores best": lambda f: f["kl"] == 0 and f["squared_expected"] == approx(0.7 * 0.3),
+    "Race from zero": lambda f: (f["entropy"], f["squared"]) == approx((0.89, 0.87)),
+    "Race from a confident mistake": lambda f: (
+        (f["entropy"], f["squared"]) == approx((0.895, 0.165))
+    ),
+    "Squared loss escapes at last": lambda f: f["squared"] > 0.8,
+    "Losses that survive a far point": lambda f: (
+        f["huber"][1] < 0 and (f["tukey"][1], f["barron"][1]) == approx((2, 2), abs=0.3)
+    ),
+    "Match the optimum by hand": lambda f: f["absolute"] == approx([81.4822474, 0.5601806]),
+    "Quantile or expectile?": lambda f: (
+        f["pinball"][1] == approx(0.686, abs=1e-3) and f["expectile"][1] < 0.65
+    ),
+}
+ANSWERS = {
+    "/penalties": ["100 times", "Threshold"],
+    "/best-guess": ["Below the mean", "A little above"],
+    "/": ["Most of the points", "It swings", "Squared loss's"],
+    "/training": ["The training", "Absolute", "Squared"],
+    "/quantiles": ["Too low", "Yes"],
+    "/classification": ["0.7, the truth", "Cross-entropy", "It escapes"],
+    "/your-data": ["Tukey", "No"],
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "label"), [(path, label) for path, lesson in PAGES.items() for label in lesson.links]
+)
+def test_each_scene_shows_what_its_link_says(path, label):
+    facts = PAGES[path].scene.at(PAGES[path].links[label]).facts
+    assert CLAIMS[label](facts), facts
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_the_computation_marks_each_question_rightly(path):
+    for question, answer in zip(PAGES[path].questions, ANSWERS[path], strict=True):
+        assert question.mark(PAGES[path].scene)[0].startswith(answer)
+
+
+@pytest.mark.parametrize(
+    ("path", "query", "words"),
+    [
+        ("/", "", "pull of 4 points beyond the band: its curve is 0.0946"),
+        ("/", "delta=50", "Huber is squared loss here"),
+        ("/", "spikes=35", "broken down"),
+        ("/", "data=ramp&edits=12_10_2", "long lever"),
+        ("/", "data=ramp&edits=12_10_22", "Huber is squared loss here"),
+        ("/penalties", "", "outcome 35°: 10° too low, which costs 100× a 1° miss"),
+        (
+            "/best-guess",
+            "",
+            "down by 1: the average loss falls until the guess reaches the mean, 257.6",
+        ),
+        ("/best-guess", "loss=absolute", "No guess has a lower"),
+        (
+            "/training",
+            "lr=1.4",
+            "Squared has diverged; Absolute keeps overshooting; Huber has reached",
+        ),
+        ("/your-data", "losses=tukey", "best minimum found"),
+    ],
+)
+def test_sentences(path, query, words):
+    assert words in PAGES[path].scene.at(query).sentence
+
+
+def test_points_below_the_quantile_curve_never_exceed_tau():
+    for tau in 0.01, 0.3, 0.9, 0.99:
+        below = PAGES["/quantiles"].scene.at(f"tau={tau}").facts["below"]
+        assert tau - 2 / 120 - 1e-9 <= below <= tau
+
+
+def test_suggested_delta_follows_the_noise():
+    for noise in 0.1, 1.5:
+        assert suggested_delta(HUBER.read({"noise": str(noise)})) == approx(1.345 * noise, rel=0.25)
+
+
+def test_outliers_share_of_the_pull():
+    shares = [HUBER.at(f"pulls=1&delta={delta}").readouts[-1].value for delta in (0.05, 100)]
+    assert shares[0] == "7%" and int(shares[1][:-1]) > 45
+
+
+@pytest.mark.parametrize(("spikes", "winner"), [("0", "squared"), ("10", "absolute")])
+def test_resampling_counts_wins(spikes, winner):
+    distances = np.array(list(luck.resample(HUBER.read({"spikes": spikes, "delta": "0.4"}))))
+    wins = luck.draw(distances).facts
+    assert len(np.unique(distances[:, 0])) == luck.SAMPLES
+    assert sum(wins.values()) == approx(1) and max(wins, key=wins.get) == winner

@@ -1,0 +1,68 @@
+"""Links in teachers' slides must open the same picture in every release: see docs/links.md.
+
+Add to these tables, but change no row.
+"""
+
+from urllib.parse import parse_qsl
+
+import pytest
+
+from tests.lessons import PAGES
+
+# A link leaves out whatever is at its default, so the defaults are part of the format.
+MEANINGS = {
+    "/": (
+        "data=thermostat&delta=1&spikes=4&size=120&noise=0.3&view=auto&units=1&real=0"
+        "&seed=7&pulls=0"
+    ),
+    "/?data=sine": (
+        "delta=0.3&spikes=3&size=2.5&noise=0.15&view=auto&units=1&real=0&seed=0&pulls=0"
+    ),
+    "/?data=ramp&edits=12_10_2~3__5~4": (
+        "delta=0.5&spikes=0&size=6&noise=0.3&view=auto&units=1&real=0&seed=0&pulls=0"
+    ),
+    "/?delta=1.234&spikes=8&units=100&real=1&view=full&pulls=1": (
+        "data=thermostat&size=120&noise=0.3&seed=7"
+    ),
+    "/penalties": (
+        "error=-10&losses=squared,absolute,huber,pinball,threshold&delta=2&tau=0.75"
+        "&width=3&c=5&alpha=0&view=wide"
+    ),
+    "/penalties?losses=logcosh,expectile,tukey,barron&alpha=-inf&view=close": (
+        "error=-10&delta=2&tau=0.75&width=3&c=5"
+    ),
+    "/best-guess": (
+        "data=readings&view=wide&guess=72&loss=squared&delta=1&tau=0.75&width=3&c=5&alpha=0"
+    ),
+    "/best-guess?data=skewed&loss=pinball": (
+        "guess=50&skew=0.8&delta=1&tau=0.75&width=3&c=5&alpha=0"
+    ),
+    "/training": ("lr=0.05&delta=1&spikes=4&epoch=4000&seed=7"),
+    "/quantiles": ("data=houses&by=tau&tau=0.75&degree=1&count=120&seed=0&fan=0&pulls=0"),
+    "/quantiles?data=forecast&by=costs&fan=1": ("low=1&high=4&degree=2&count=120&seed=0&pulls=0"),
+    "/quantiles?data=engel": ("by=tau&tau=0.75&degree=1&fan=0&pulls=0"),
+    "/classification": ("part=scores&report=0.05&truth=0.7"),
+    "/classification?part=race": ("start=1&lr=0.5&step=400"),
+    "/your-data": (
+        "data=thermostat&losses=squared,huber,pinball&delta=0.41&tau=0.75&width=3&c=1.4"
+        "&alpha=0&degree=3&judge=huber&view=auto&line=0&pulls=0"
+    ),
+    "/your-data?data=leverage&line=1&edits=-1_0_2": (
+        "losses=squared,huber,pinball&delta=0.34&tau=0.75&width=3&c=1.2&alpha=0&degree=1"
+        "&judge=huber&view=auto&pulls=0"
+    ),
+    "/your-data?data=engel": (
+        "losses=squared,huber,pinball&delta=100&tau=0.75&width=3&c=360&alpha=0&degree=1"
+        "&judge=huber&view=auto&line=0&pulls=0"
+    ),
+}
+
+
+@pytest.mark.parametrize("link", MEANINGS)
+def test_a_link_keeps_its_meaning(link):
+    path, _, query = link.partition("?")
+    scene = PAGES[path].scene
+    settings = scene.read(dict(parse_qsl(query)), strict=True)
+    assert scene.write(settings).items() >= dict(parse_qsl(query + "&" + MEANINGS[link])).items()
+    assert scene.read(scene.link(settings)) == settings
+    assert scene.draw(settings).plots

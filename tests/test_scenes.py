@@ -1,0 +1,151 @@
+import itertools
+import json
+import re
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from lossviz import Huber, datasets, fit
+from lossviz.scenes import sources
+from lossviz.scenes.controls import DELTAS, Choice, Count, Several, Slider, Switch
+from lossviz.scenes.huber import HUBER
+from lossviz.scenes.points import Points
+from lossviz.scenes.training import RATES
+from lossviz.scenes.your_data import FITTABLE, YOUR_DATA
+from lossviz.server.frames import SCENES
+from lossviz.ui.figures import encode
+
+
+def extremes(control):
+    match control:
+        case Slider() | Count():
+            return [control.stops[0], control.stops[-1]]
+        case Choice():
+            return list(control.options)
+        case Several():
+            return [list(control.options), *([name] for name in control.options)]
+        case Switch():
+            return [False, True]
+    return [control.default]
+
+
+def assert_sound(frame):
+    for plot in frame.plots.values():
+        assert plot.description and plot.x.low < plot.x.high and plot.y.low < plot.y.high
+        assert all(np.isfinite([mark.x, mark.y]).all() for mark in plot.marks)
+    assert not re.search(r"\b(nan|inf)\b", encode(frame).decode())
+    # Only a loss that is not convex may fall short, and then the sentence says so.
+    short = re.search("The (.*) fit did not converge", frame.sentence)
+    assert not short or set(short[1].split(" and ")) <= {"tukey", "barron"}
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_every_mixture_of_extremes_draws(name):
+    scene, generator = SCENES[name], np.random.default_rng(0)
+    for _ in range(25 if name == "sweep" else 250):
+        settings = {}
+        for control in scene.controls(settings):
+            values = [control.default, *extremes(control)]
+            settings[control.key] = values[generator.integers(len(values))]
+        assert scene.read(scene.write(settings), strict=True) == settings
+        assert_sound(scene.draw(settings))
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_axes_hold_still_during_a_drag(name):
+    scene = SCENES[name]
+    settings = scene.read({})
+    for control in scene.controls(settings):
+        if isinstance(control, Slider | Count) and control.place != "hidden":
+            frames = [scene.draw({**settings, control.key: end}) for end in extremes(control)]
+            low, high = ([(plot.x, plot.y) for plot in each.plots.values()] for each in frames)
+            assert low == high
+
+
+def test_promised_stops():
+    assert len(DELTAS) == 100 and {0.05, 0.1, 0.3, 1, 5, 50, 100} <= set(DELTAS)
+    assert {0.005, 0.05, 0.25, 1, 1.4, 3} <= set(RATES)
+
+
+def test_the_drawn_curve_is_the_librarys_fit():
+    data = datasets.thermostat(spikes=8)
+    marks = json.loads(encode(frame := HUBER.at("delta=5&spikes=8")))["figures"]["fit"]["marks"]
+    index = [mark[:2] for mark in marks].index(["line", "huber"])
+    curve = frame.plots["fit"].marks[index]
+    assert_allclose(curve.y, fit(data.x, data.y, Huber(5)).predict(curve.x))
+
+
+@pytest.mark.parametrize(
+    "query", ["delta=abc", "delta=nan", "delta=-1", "spikes=2.5", "edits=1_2", "data=x"]
+)
+def test_a_bad_parameter_falls_back_alone(query):
+    texts = dict(parse_qsl(query))
+    assert HUBER.read({**texts, "noise": "1"}) == {**HUBER.read({}), "noise": 1}
+    with pytest.raises(ValueError, match=next(iter(texts))):
+        HUBER.read(texts, strict=True)
+
+
+def test_edits_move_remove_and_add():
+    points = Points(np.arange(4.0), np.zeros(4), 1, "0_9_8~1__5~2~7_1.5_-2~8")
+    assert (points.x.tolist(), points.y.tolist()) == ([9, 1, 3, 1.5], [8, 5, 0, -2])
+    assert (points.ids.tolist(), points.next_id) == ([0, 1, 3, 7], 9)
+
+
+def test_a_point_in_focus_is_lit_in_all_three_plots():
+    texts = [mark.text for plot in HUBER.at("focus=20").plots.values() for mark in plot.marks]
+    assert {"residual −48.8", "penalty 48.3", "gradient −1"} <= set(texts)
+
+
+def own(x, y):
+    source = sources.Source(np.array(x, float), np.array(y, float), np.arange(len(x)) + 2, "x", "y")
+    return source, f"upload={sources.lend(source)}"
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ([1, 2, 3], [5, 5, 5]),
+        ([1], [0]),
+        ([4, 4, 4], [1, 2, 9]),
+        (1.8e9 + np.arange(50), 1e-30 * np.sin(np.arange(50))),
+        (np.arange(50), 1e15 + np.arange(50) % 3),
+        (np.arange(3000) % 2, np.arange(3000) % 7 == 0),
+    ],
+)
+def test_odd_uploads_draw_under_every_loss(x, y):
+    source, query = own(x, y)
+    for degree, view in itertools.product([0, source.most_degree], ["auto", "full"]):
+        more = f"&degree={degree}&view={view}&losses={','.join(FITTABLE)}&line=1&pulls=1"
+        assert_sound(YOUR_DATA.at(query + more))
+
+
+def test_delta_follows_the_scale_of_an_upload():
+    noise = np.random.default_rng(0).normal(size=500)
+    for scale in 1e-6, 1e8:
+        _source, query = own(np.arange(500), scale * noise)
+        assert YOUR_DATA.read(dict(parse_qsl(query)))["delta"] == pytest.approx(
+            1.345 * scale, rel=0.15
+        )
+
+
+def test_thinning_keeps_the_outliers_and_the_fit_uses_every_row():
+    x, y = np.random.default_rng(0).uniform(size=(2, 50_000))
+    y[::1000] += 3
+    _source, query = own(x, y)
+    frame = YOUR_DATA.at(query + "&losses=squared")
+    marks = frame.plots["fit"].marks
+    drawn = np.concatenate([mark.ids for mark in marks if mark.ids is not None])
+    assert (
+        len(drawn) < 6000
+        and set(range(0, 50_000, 1000)) <= set(drawn)
+        and "thins" in frame.sentence
+    )
+    assert_allclose(marks[-1].y, np.polyval(np.polyfit(x, y, 1), marks[-1].x))
+
+
+def test_your_line_is_scored_beside_the_optimum():
+    query = "data=engel&losses=absolute&line=1&edits=-1_0_81.4822474~-2_1000_641.6628"
+    yours = YOUR_DATA.at(query).readouts[-1]
+    assert yours.note == f"best line {yours.value}"

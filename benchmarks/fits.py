@@ -26,6 +26,8 @@ def least_squares(powers, y, loss):
 
 
 def l_bfgs(powers, y, loss):
+    """No library's Huber regression, but what a practised user might write on top of SciPy."""
+
     def objective(w):
         r = powers @ w - y
         return loss.value(r).mean(), loss.gradient(r) @ powers / len(y)
@@ -82,18 +84,19 @@ def race(loss, rows, seed):
 
 def main():
     warnings.simplefilter("ignore")
-    print("| Loss | Rows | lossviz | Fastest peer | Speed-up | Objective over the best peer's |")
-    print("|---|---|---|---|---|---|")
+    print("| Loss | Rows | lossviz | Fastest peer | Speed-up | Objective above the best | L-BFGS |")
+    print("|---|---|---|---|---|---|---|")
     for loss in Huber(1.0), Pinball(0.75):
         for rows in 60, 1000, 100_000:
             races = [race(loss, rows, seed) for seed in range(100, 105)]
             seconds = {name: median(result[name][0] for result in races) for name in races[0]}
             ours = seconds.pop("lossviz")
-            best = min(seconds, key=seconds.get)
+            best = min(seconds.keys() - {"l_bfgs"}, key=seconds.get)
+            by_hand = f"{seconds['l_bfgs'] / ours:.1f}×" if "l_bfgs" in seconds else ""
             excess = max(r["lossviz"][1] / min(r[name][1] for name in seconds) - 1 for r in races)
             print(
                 f"| {loss} | {rows:,} | {ours * 1e3:.2f} ms | {best}, {seconds[best] * 1e3:.1f} ms "
-                f"| {seconds[best] / ours:.1f}× | {excess:+.0e} |"
+                f"| {seconds[best] / ours:.1f}× | {excess:+.0e} | {by_hand} |"
             )
 
 

@@ -51,7 +51,7 @@ async def serve(socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect):
         while (message := await socket.receive())["type"] == "websocket.receive":
             started, text = time.monotonic(), message.get("text") or ""
-            if len(text) > MAX_MESSAGE:
+            if len(message.get("bytes") or text) > MAX_MESSAGE:
                 return await socket.close(1009, f"a message may have {MAX_MESSAGE:,} characters")
             await socket.send_text((await reply(scene, text)).decode())
             await asyncio.sleep(started + MIN_INTERVAL - time.monotonic())

@@ -1,0 +1,149 @@
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from lossviz.scenes.huber import HUBER
+from tests.browser.actions import click, link, picture, sentence, shows
+from tests.harness import ROOT, settle, track, visit
+from tests.lessons import PAGES
+
+
+def on_screen(page, selector):
+    box, screen = page.locator(selector).first.bounding_box(), page.viewport_size
+    right, bottom = box["x"] + box["width"], box["y"] + box["height"]
+    return min(box["x"], box["y"]) >= 0 and right <= screen["width"] and bottom <= screen["height"]
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_deep_link_scenes_questions_and_no_other_host(server, page, path):
+    lesson, asked = PAGES[path], []
+    page.on("request", lambda request: asked.append(request.url))
+    page.on("websocket", lambda socket: asked.append(socket.url))
+    visit(page, server.url + path)
+    shows(page, lesson.scene, "")
+    assert on_screen(page, ".st-key-main .lv")
+    for label, query in lesson.links.items():
+        page.get_by_role("link", name=label).click()
+        settle(page)
+        shows(page, lesson.scene, query)
+
+    question, card = lesson.questions[0], page.locator(".st-key-questions")
+    right, why = question.mark(lesson.scene)
+    expect(card).not_to_contain_text(why)
+    card.get_by_text(right, exact=True).first.click()
+    click(page, "Check my answer")
+    expect(card).to_contain_text(f"Right. {why}")
+    card.get_by_role("link", name="Show me").click()
+    shows(page, lesson.scene, question.link)
+    expect(sentence(page)).to_be_in_viewport()
+    page.get_by_text("Show the source").click()
+    expect(page.locator(".st-key-source")).to_contain_text("class ")
+    expect(page.locator(".stException, .katex-error")).to_have_count(0)
+    hosts = {urlsplit(url).netloc for url in asked if not url.startswith(("blob:", "data:"))}
+    assert hosts == {f"127.0.0.1:{server.port}"}
+
+
+def test_navigation_in_lecture_order_starts_each_page_afresh(server, page):
+    visit(page, f"{server.url}/?delta=5")
+    for entry, lesson in zip(
+        page.get_by_test_id("stTopNavLink").all(), PAGES.values(), strict=True
+    ):
+        entry.click()
+        settle(page)
+        shows(page, lesson.scene, "")
+
+
+def test_both_ends_of_every_slider(server, page):
+    for path, lesson in PAGES.items():
+        visit(page, server.url + path)
+        for key in "Home", "End":
+            for slider in page.locator(".st-key-controls input[type=range]").all():
+                slider.press(key)
+            assert link(page)
+            shows(page, lesson.scene, urlsplit(page.url).query)
+
+
+def test_every_link_in_the_teachers_guide(server, page):
+    guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    addresses = re.findall(r"\(http://localhost:8501(/.*?)\)", guide)
+    assert len(addresses) > 15
+    for address in addresses:
+        path, _, query = address.partition("?")
+        page.goto(server.url + address)
+        shows(page, PAGES[path].scene, re.sub("&?present=1", "", query))
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious(server, new_page, theme):
+    page, serious = new_page(color_scheme=theme), []
+    for address in *PAGES, "/classification?part=race", "/?present=1":
+        visit(page, server.url + address)
+        for found in Axe().run(page, context=".st-key-page").response["violations"]:
+            if found["impact"] in ("serious", "critical"):
+                serious += [(address, found["id"], node["html"]) for node in found["nodes"]]
+    assert not serious
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_phone(server, new_page, path):
+    page = new_page(viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True)
+    visit(page, server.url + path)
+    assert on_screen(page, ".st-key-lead") and on_screen(page, "[data-figure]")
+    key = page.locator(".st-key-lead .stElementContainer").get_attribute("class")
+    left, right, y, thumb = track(page, re.search(r"st-key-(\w+)", key)[1])
+    before, finger = picture(page), page.context.new_cdp_session(page)
+    for kind, x in ("touchStart", thumb), ("touchMove", (left + right) / 2), ("touchMove", right):
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    settle(page)
+    assert picture(page) != before
+
+
+@pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768)])
+def test_presenting(server, new_page, width, height):
+    page = new_page(viewport={"width": width, "height": height})
+    visit(page, f"{server.url}/?spikes=8")
+    click(page, "Present")
+    page.locator(".st-key-delta input").press("ArrowRight")
+    assert link(page) == {"present": "1", "spikes": "8", "delta": "1.1"}
+    box = page.locator(".lv").bounding_box()
+    assert on_screen(page, ".lv") and box["width"] * box["height"] > 0.8 * width * height
+    expect(page.get_by_text("How it works")).to_have_count(0)
+    click(page, "Exit")
+    assert link(page) == {"spikes": "8", "delta": "1.1"}
+    expect(page.get_by_test_id("stTopNavLink").first).to_be_visible()
+
+
+def test_embedded_in_a_course_page(server, page, tmp_path):
+    course = tmp_path / "course.html"
+    course.write_text(f'<iframe src="{server.url}/?present=1&embed=true" width=900 height=650>')
+    page.goto(course.as_uri())
+    frame = page.frame_locator("iframe")
+    frame.locator(".st-key-delta input").press("End")
+    shows(frame, HUBER, "delta=100")
+
+
+def test_reduced_motion_plays_in_few_steps(server, new_page):
+    page = new_page(reduced_motion="reduce")
+    visit(page, f"{server.url}/training?epoch=0")
+    page.evaluate("() => { window.count = 0; addEventListener('lossviz:frame', () => count++) }")
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_function("count > 0")
+    assert int(page.locator(".lv-playback input").input_value()) >= 60
+
+
+def test_saved_slides_work_offline(server, new_page, tmp_path):
+    page, offline = new_page(), new_page(offline=True)
+    visit(page, f"{server.url}/?spikes=8")
+    with page.expect_download() as download:
+        click(page, "Save for slides")
+    download.value.save_as(file := tmp_path / "slides.html")
+    asked = []
+    offline.on("request", lambda request: asked.append(request.url))
+    offline.goto(file.as_uri())
+    offline.locator("input").press("End")
+    expect(offline.locator(".lv-sentence")).to_have_text(HUBER.at("spikes=8&delta=100").sentence)
+    expect(offline.locator("[data-figure=fit] .lv-marks .line.huber")).to_be_visible()
+    assert asked == [file.as_uri()]

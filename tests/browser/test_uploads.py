@@ -1,0 +1,143 @@
+import json
+import time
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+from websockets.sync.client import connect
+
+from tests.browser.actions import choose, click, hold, link, picture, record, sentence
+from tests.harness import serving, settle, spot, visit
+from tests.test_tables import saved, workbook
+
+EUROPEAN = "Zeit;Temp °C\n1;20,5\n2;21,5\n3;22,5\n".encode("cp1252")
+
+
+def upload(page, content, name="data.csv"):
+    page.locator("input[type=file]").set_input_files(
+        {"name": name, "mimeType": "", "buffer": content}
+    )
+    page.wait_for_timeout(300)
+    settle(page)
+
+
+def equations(page):
+    return page.locator(".st-key-words code").first
+
+
+def menu(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+    settle(page)
+
+
+def token(page):
+    record(page)
+    page.locator(".st-key-tau input").press("ArrowRight")
+    settle(page)
+    return page.evaluate("requests.at(-1).upload")
+
+
+@pytest.fixture
+def page(server, page):
+    visit(page, f"{server.url}/your-data")
+    return page
+
+
+def test_an_upload_survives_sliders_bad_files_and_other_pages(page):
+    upload(page, EUROPEAN)
+    expect(equations(page)).to_contain_text("y = 19.5 + 1 * x  # Huber")
+    before = picture(page)
+    hold(page, "tau")(0.1)
+    settle(page)
+    assert picture(page) != before
+    page.mouse.up()
+    for content, cause in (b"%PDF-1.7", "is a PDF"), (b"\n", "is empty"):
+        upload(page, content)
+        expect(page.locator(".lv-notice")).to_contain_text(cause)
+        expect(equations(page)).to_contain_text("y = 19.5 + 1 * x  # Huber")
+    for name in "Training", "Your data", "Quantile or expectile?":
+        page.get_by_role("link", name=name).click()
+        settle(page)
+    expect(sentence(page)).to_contain_text("all 235 points")
+    choose(page, "Yours")
+    expect(sentence(page)).to_contain_text("all 3 points")
+
+
+def test_an_upload_is_one_visitors_alone(server, page, new_page):
+    upload(page, b"secret,y\n1,5\n2,5\n3,5\n")
+    expect(equations(page)).to_contain_text("y = 5  # Huber")
+    page.mouse.dblclick(*spot(page, "fit", 0.3, 0.9))
+    expect(sentence(page)).to_contain_text("all 4 points")
+    stolen = token(page)
+    assert link(page) == {"tau": "0.76"}
+    other = new_page()
+    for address in page.url, f"{page.url}&data=own&upload={stolen}":
+        visit(other, address)
+        expect(sentence(other)).to_contain_text("all 60 points")
+        assert "secret" not in other.content()
+
+
+def test_an_upload_is_freed_when_its_visitor_leaves(new_page):
+    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="4") as server:
+        visit(page := new_page(), f"{server.url}/your-data")
+        upload(page, EUROPEAN)
+        request = json.dumps({"upload": token(page)})
+        with connect(
+            f"ws://127.0.0.1:{server.port}/lossviz/frames/your-data", proxy=None
+        ) as socket:
+            socket.send(request)
+            assert "Zeit" in socket.recv()
+            page.close()
+            for _ in range(100):
+                time.sleep(0.2)
+                socket.send(request)
+                if "no longer in memory" in socket.recv():
+                    return
+    pytest.fail("The upload is still in memory")
+
+
+def test_pasted_cells_with_ambiguous_dates_and_a_bad_row(page):
+    click(page, "Paste cells")
+    page.get_by_role("textbox").fill("day\tn\n03/04/2025\t1\n04/04/2025\tn/a\n05/04/2025\t3")
+    click(page, "Use these cells")
+    page.keyboard.press("Escape")
+    expect(sentence(page)).to_contain_text("all 60 points")
+    click(page, "3 April 2025")
+    expect(page.locator(".lv-notice")).to_have_text(
+        "Skipped 1 row (empty, not a number, or a total): 3."
+    )
+    expect(page.locator("[data-figure=fit] .lv-axes")).to_contain_text("Apr 4")
+
+
+def test_sheets_and_columns(page):
+    first, second = [["a", "b"], [1, 2], [2, 4]], [["p", "q", "r"], [5, 1, 7], [7, 2, 10]]
+    upload(page, saved(workbook(One=first, Two=second)), "data.xlsx")
+    expect(equations(page)).to_contain_text("y = 2 * x")
+    menu(page, "Sheet", "Two")
+    menu(page, "y", "r")
+    expect(equations(page)).to_contain_text("y = -0.5 + 1.5 * x")
+    menu(page, "x", "(row number)")
+    expect(equations(page)).to_contain_text("y = 4 + 3 * x")
+
+
+def test_a_column_name_stays_text_on_the_page_and_in_pictures(page, tmp_path):
+    name = "<img src=/marker><b>![a](/marker) **$x$**</b>"
+    rows = "".join(f"{x},{x % 3 + 99 * (x == 7)}\n" for x in range(20))
+    upload(page, f"x,{name}\n{rows}".encode())
+    expect(page.locator("[data-figure=fit] .ytitle")).to_have_text(name)
+    expect(page.locator(".lv-table").last.locator("th, td")).to_contain_text(
+        [name, "9", "7", "100"]
+    )
+    page.get_by_role("combobox", name="y").click()
+    expect(page.get_by_role("option").last).to_have_text(name)
+    page.keyboard.press("Escape")
+    expect(page.locator("img[src*=marker]")).to_have_count(0)
+    for label in "Plot as SVG", "Plot as PNG", "Data and fits as CSV", "Python script":
+        with page.expect_download() as download:
+            click(page, label)
+        download.value.save_as(tmp_path / download.value.suggested_filename)
+    assert name in ElementTree.parse(tmp_path / "lossviz.svg").getroot().itertext()
+    assert (tmp_path / "lossviz.png").read_bytes().startswith(b"\x89PNG")
+    assert name in (tmp_path / "lossviz.csv").read_text()
+    assert name in (tmp_path / "lossviz_fit.py").read_text()

@@ -30,6 +30,7 @@ def routes() -> list[BaseRoute]:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     # By default a busy thread keeps Python to itself for 5 ms at a time: a third of a frame.
     sys.setswitchinterval(0.0005)
+    gc.freeze()  # What is loaded by now stays, so collections need not pause to look at it.
     with threadpool_limits(1):  # Our matrices are thin, so more threads would only spin.
         chores = asyncio.create_task(_chores())
         yield
@@ -47,4 +48,3 @@ def _warm_up() -> None:
     for scene in frames.SCENES.values():
         scene.at("")
     frames.SCENES["classification"].at("part=race")
-    gc.freeze()  # What is loaded by now stays, so collections need not pause to look at it.

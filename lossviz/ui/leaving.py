@@ -1,22 +1,33 @@
-"""Ends the sessions of visitors who uploaded something and then left.
+"""Frees what a visitor uploaded, once they have left.
 
-Streamlit forgets a closed session only when another comes or goes, which may be never.
+Streamlit lets go of a closed session only when other visitors come or go, which may be never.
 """
 
 import asyncio
-import gc
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import streamlit as st
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-_last_seen: dict[str, float] = {}
+
+@dataclass
+class Visit:
+    session: AppSession
+    forget: Callable[[], None]
+    last_seen: float
 
 
-def free_on_leaving() -> None:
-    if context := get_script_run_ctx():
-        _last_seen[context.session_id] = time.monotonic()
+_visits: dict[str, Visit] = {}
+
+
+def on_leaving(forget: Callable[[], None]) -> None:
+    context = get_script_run_ctx()
+    if context and (session := Runtime.instance().get_app_session(context.session_id)):
+        _visits[session.id] = Visit(session, forget, time.monotonic())
 
 
 async def watch() -> None:
@@ -24,10 +35,15 @@ async def watch() -> None:
     grace = st.get_option("server.disconnectedSessionTTL") / 2
     while True:
         await asyncio.sleep(grace / 10)
-        for session, seen in list(_last_seen.items()):
-            if Runtime.instance().is_active_session(session):
-                _last_seen[session] = time.monotonic()
-            elif time.monotonic() - seen > grace:
-                Runtime.instance().close_session(session)
-                del _last_seen[session]
-                asyncio.get_running_loop().call_later(0.1, gc.collect)  # A session has cycles.
+        for name in list(_visits):
+            if Runtime.instance().is_active_session(name):
+                _visits[name].last_seen = time.monotonic()
+            elif time.monotonic() - _visits[name].last_seen > grace:
+                _end(_visits.pop(name))
+
+
+def _end(visit: Visit) -> None:
+    Runtime.instance().close_session(visit.session.id)
+    visit.session.shutdown()  # Drops its files, even if a crowd has pushed it out of the runtime.
+    visit.session.session_state.clear()
+    visit.forget()

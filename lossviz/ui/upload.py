@@ -28,7 +28,7 @@ class Upload:
     version: int = 0  # Gives each table fresh menus.
 
     def read(self, content: bytes, columns: Any = None, **options: Any) -> None:
-        leaving.free_on_leaving()
+        leaving.on_leaving(self.forget)
         try:
             table = read_table(content, **options)
         except ValueError as error:
@@ -39,9 +39,12 @@ class Upload:
             self.plot(*columns if columns and offered.issuperset(columns) else table.suggested)
         self.version += 1
 
+    def forget(self) -> None:
+        vars(self).update(vars(Upload()))
+
     def plot(self, x: str | None, y: str) -> None:
         assert self.table
-        self.columns = x, y
+        self.columns, losses = (x, y), ",".join(state.current(YOUR_DATA)["losses"])
         try:
             chosen = self.table.select(x, y)
             self.source = sources.Source(
@@ -51,7 +54,6 @@ class Upload:
             self.problem = error.with_traceback(None)
             return
         self.problem, self.skipped = None, _skipped(chosen.skipped.tolist())
-        losses = YOUR_DATA.write(state.current(YOUR_DATA))["losses"]
         state.replace(YOUR_DATA, {"upload": sources.lend(self.source), "losses": losses})
 
 

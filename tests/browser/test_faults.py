@@ -9,7 +9,7 @@ from lossviz.scenes.huber import HUBER
 from tests.browser.actions import click, hold, link, record, recorded, sentence, shows
 from tests.browser.test_uploads import EUROPEAN, upload
 from tests.conftest import require
-from tests.harness import ROOT, free_port, running, serving, visit
+from tests.harness import ROOT, free_port, running, serving, settle, visit
 
 # Each message, in either direction, arrives 50 ms late.
 DELAY = """
@@ -35,6 +35,17 @@ def test_without_the_socket_a_release_redraws_and_then_it_reconnects(server, pag
     blocked = False
     hold(page, "delta")(0)
     shows(page, HUBER, "delta=0.05")
+
+
+def test_a_change_made_before_the_plots_have_loaded_is_drawn(server, page):
+    held = []
+    page.route("**/plotly.js", lambda route: held.append(route))
+    page.goto(server.url, wait_until="commit")
+    page.locator(".st-key-delta input").press("End")
+    assert link(page) == {"delta": "100"}
+    held[0].continue_()
+    settle(page)
+    shows(page, HUBER, "delta=100")
 
 
 def test_a_slow_network_keeps_the_drag_in_order(server, page):

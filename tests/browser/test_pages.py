@@ -118,7 +118,9 @@ def test_presenting(server, new_page, width, height):
 
 def test_embedded_in_a_course_page(server, page, tmp_path):
     course = tmp_path / "course.html"
-    course.write_text(f'<iframe src="{server.url}/?present=1&embed=true" width=900 height=650>')
+    course.write_text(
+        f'<iframe src="{server.url}/?present=1&embed=true" width=900 height=650></iframe>'
+    )
     page.goto(course.as_uri())
     frame = page.frame_locator("iframe")
     frame.locator(".st-key-delta input").press("End")

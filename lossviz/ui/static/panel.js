@@ -27,10 +27,12 @@ export async function mount(component) {
   const parent = component.parentElement;
   if (!panels.has(parent)) panels.set(parent, new Panel(parent, Plotly));
   panels.get(parent).update(component);
-  return () => {
+  // Streamlit also cleans up after a call that a later run has overtaken, with the panel still there.
+  return () => setTimeout(() => {
+    if (parent.isConnected) return;
     panels.get(parent)?.remove();
     panels.delete(parent);
-  };
+  });
 }
 
 // "Show me" links sit far below the plots that they set.

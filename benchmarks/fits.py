@@ -88,7 +88,7 @@ def main():
     print("|---|---|---|---|---|---|---|")
     for loss in Huber(1.0), Pinball(0.75):
         for rows in 60, 1000, 100_000:
-            races = [race(loss, rows, seed) for seed in range(100, 105)]
+            races = [race(loss, rows, seed) for seed in range(200, 209)]
             seconds = {name: median(result[name][0] for result in races) for name in races[0]}
             ours = seconds.pop("lossviz")
             best = min(seconds.keys() - {"l_bfgs"}, key=seconds.get)

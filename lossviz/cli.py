@@ -26,7 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--version", action="version", version=f"lossviz {__version__}")
     options = parser.parse_args(arguments)
     try:
-        host = options.host or (network_address() if options.share else "127.0.0.1")
+        # Sharing listens on every address, so that links to localhost in slides still open.
+        host = options.host or ("0.0.0.0" if options.share else "127.0.0.1")
         public = network_address() if host in ("0.0.0.0", "::") else host
         port = free_port(host, options.port)
     except ValueError as error:
@@ -80,7 +81,7 @@ def announce(host: str, port: int, prefix: str) -> None:
     import segno
 
     address = f"http://{f'[{host}]' if ':' in host else host}:{port}/{prefix.strip('/')}"
-    who = "Only this machine" if _is_loopback(host) else "Anyone who can reach that address"
+    who = "Only this machine" if _is_loopback(host) else "Anyone who can reach this machine"
     segno.make(address, micro=False).terminal(compact=True)
     print(f"lossviz is at {address}\n{who} can connect. There is no password.", flush=True)
 

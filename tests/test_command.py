@@ -48,7 +48,7 @@ def test_share_finds_the_real_network_and_says_who_can_connect(flags, monkeypatc
     interfaces(monkeypatch, lo="127.0.0.1", docker0="172.17.0.1", wlan0="192.168.1.20")
     monkeypatch.setattr(cli, "free_port", lambda host, port: 8501)
     cli.main(["--share"])
-    assert {"--server.address=192.168.1.20", "--browser.serverAddress=192.168.1.20"} <= set(flags)
+    assert {"--server.address=0.0.0.0", "--browser.serverAddress=192.168.1.20"} <= set(flags)
     said = capsys.readouterr().out
     assert "http://192.168.1.20:8501/" in said and "Anyone who can reach" in said and "█" in said
 

@@ -9,6 +9,7 @@ from websockets.sync.client import connect
 from lossviz.scenes.huber import HUBER
 from lossviz.server import frames
 from lossviz.ui.figures import encode
+from tests.harness import serving
 
 
 def socket(server, scene="huber", **options):
@@ -72,6 +73,11 @@ def test_unknown_hosts_scenes_and_files_are_refused(server):
     assert get(server, "/lossviz/absent.js").status == 404
     with pytest.raises(InvalidStatus):
         socket(server, "absent")
+
+
+def test_a_host_name_can_be_allowed():
+    with serving(STREAMLIT_SERVER_ALLOWED_HOSTS="example.edu") as server:
+        assert get(server, "/", Host="example.edu").status == 200
 
 
 def test_it_listens_on_loopback_alone(server):

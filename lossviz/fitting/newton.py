@@ -15,7 +15,7 @@ def minimise(
 
     `caution` runs from 0, pure Newton steps, to 1, the safe steps of reweighted least squares.
     """
-    weights, identity = start.copy(), np.eye(len(rows))
+    weights = start.copy()
     r = weights.dot(rows) - y
     pull = loss.gradient(r)
     for _ in range(max_steps):
@@ -31,8 +31,9 @@ def minimise(
             # A straight stretch of the loss has no curvature, so Newton alone can overshoot.
             stiffness = np.maximum(stiffness, caution * strength / (np.abs(r) + 1e-300))
         hessian = (rows * stiffness).dot(rows.T)
-        ridge = 1e-14 * sum(hessian.diagonal().tolist()) or 1.0
-        step = np.linalg.solve(hessian + (ridge + 1e-300) * identity, -slope)
+        diagonal = hessian.ravel()[:: len(rows) + 1]
+        diagonal += (1e-14 * sum(diagonal.tolist()) or 1.0) + 1e-300  # Keeps it solvable.
+        step = np.linalg.solve(hessian, -slope)
         length, r, pull = _line_search(loss, r, step.dot(rows), pull)
         if length == 0 and caution == 1:
             break

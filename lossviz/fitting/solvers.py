@@ -30,7 +30,7 @@ def solve(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, bool]:
 
 def _convex(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, bool]:
     start: Floats = np.zeros(len(rows))
-    caution = 0.1
+    caution = 1.0
     if len(y) > 4 * SAMPLE_ROWS:
         sample = subsample(len(y), 2 * SAMPLE_ROWS)
         rough, converged = newton.minimise(rows[:, sample], y[sample], loss, start, 15)

@@ -6,15 +6,16 @@ from lossviz.ui.lesson import Lesson, Question
 from lossviz.ui.page import show
 
 EXPLANATION = """
-    Each point pulls your guess towards itself, as hard as the loss's gradient says. The average
-    loss is least where the pulls balance.
+    A thermostat reports five temperatures, and a shorted wire turns one of them into 1000. Each
+    point pulls your guess towards itself, as hard as the loss's gradient says. The average loss is
+    least where the pulls balance.
 
-    Under **squared** loss a pull grows with distance, so the balance is the mean, and one shorted
-    wire can drag it anywhere. Under **absolute** loss all pulls are equal, so the balance has as
-    many points above as below: the median. **Huber** caps each pull at δ. **Pinball** gives points
-    above a pull of τ and points below a pull of 1 − τ, which balances at the τ-quantile.
-    **Threshold** loss has no pulls; its best guess is the centre of the window, w to either side,
-    that holds most points.
+    Under **squared** loss a pull grows with distance, so the balance is the mean, and one wild
+    point can drag it anywhere. Under **absolute** loss all pulls are equal, so the balance has at
+    most half the points on either side: the median. **Huber** caps each pull at δ. **Pinball**
+    gives points above a pull of τ and points below a pull of 1 − τ, which balances at the
+    τ-quantile. **Threshold** loss has no pulls; its best guess is the centre of the window, w to
+    either side, that holds most points.
 
     **This assumes** that you know which statistic you want. The mean is the right one when totals
     matter and the variance is finite: a median cannot tell you what a thousand meals will cost.

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from lossviz.scenes import catalogue, luck
-from lossviz.scenes.controls import Settings
+from lossviz.scenes.controls import DELTAS, Settings
 from lossviz.scenes.frame import number
 from lossviz.scenes.huber import HUBER, suggested_delta
 from lossviz.scenes.samples import sample
@@ -16,6 +16,7 @@ from lossviz.ui.panel import live_panel, still_panel
 from lossviz.ui.table import fixed, table
 
 FAR_POINT = "data=ramp&edits=12_10_2"
+REAL = "real=1&spikes=12&view=full"
 
 EXPLANATION = """
     Huber loss is a parabola within δ and a straight line beyond, and the two meet with equal
@@ -28,8 +29,9 @@ EXPLANATION = """
     A huge δ gives squared loss again, and a tiny one gives nearly the absolute fit.
 
     **This assumes** that the far points are faults and not signal, that they are a minority, that
-    they are far in y and not in x, and that the polynomial can follow the truth. The links at the
-    top break the first three. The "truth" is known only because this data is synthetic.
+    they are far in y and not in x, and that the polynomial can follow the truth. The scenes
+    break the first three. Distances are root mean squares, and the "truth" is
+    known only because this data is synthetic.
 """
 
 LESSON = Lesson(
@@ -43,7 +45,7 @@ LESSON = Lesson(
         "One point far out in x": FAR_POINT,
         "Same data, other units": "units=100",
         "More than half spiked": "spikes=35&view=full",
-        "The spikes were real": "real=1&view=full",
+        "The spikes were real": REAL,
     },
     questions=(
         Question(
@@ -71,7 +73,7 @@ LESSON = Lesson(
         ),
         Question(
             "The spikes were real demand, and a miss costs ½r². Whose curve has the lower bill?",
-            "real=1&view=full",
+            REAL,
             {
                 "Huber's: robust is safer": lambda f: f["bills"]["huber"] < f["bills"]["squared"],
                 "Squared loss's": lambda f: f["bills"]["huber"] > f["bills"]["squared"],
@@ -87,7 +89,10 @@ LESSON = Lesson(
 
 def suggest(_: Settings) -> None:
     def apply() -> None:
-        state.change(HUBER, {"delta": str(suggested_delta(state.current(HUBER)))})
+        ideal = suggested_delta(state.current(HUBER))
+        if (delta := min(max(ideal, DELTAS[0]), DELTAS[-1])) != ideal:
+            st.toast(f"The noise asks for δ = {ideal:g}, but the slider ends at {delta:g}.")
+        state.change(HUBER, {"delta": str(delta)})
 
     st.button("Suggest δ", on_click=apply)
 
@@ -115,7 +120,8 @@ def spike_table(settings: Settings) -> None:
 def was_it_luck(settings: Settings) -> None:
     st.header("Was it luck?", anchor=False)
     st.markdown(
-        "One sample proves little. Draw fresh ones with these settings, and count the wins."
+        "One sample proves little. Draw fresh ones, and count the wins. Then press "
+        "*Suggest δ* and try again: Huber's edge depends on a δ that suits the noise."
     )
     if st.button(f"Refit on {number(luck.SAMPLES)} fresh samples"):
         bar, distances = st.progress(0.0), []
@@ -124,7 +130,7 @@ def was_it_luck(settings: Settings) -> None:
             if count % 20 == 0:
                 bar.progress(count / luck.SAMPLES, f"{count} of {luck.SAMPLES} samples")
         with st.container(key="luck"):
-            still_panel(luck.draw(np.array(distances)), '"luck" 1fr / 1fr')
+            still_panel(luck.draw(np.array(distances), settings["real"]), '"luck" 1fr / 1fr')
 
 
 if __name__ == "__main__":

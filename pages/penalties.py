@@ -12,8 +12,10 @@ EXPLANATION = """
 
     Squared loss pulls harder the further it misses. Absolute loss always pulls equally hard.
     Huber loss does the first up to δ and the second beyond. Pinball loss charges the two sides
-    differently. Threshold loss asks only whether you chose the wrong coat; its slope is zero on
-    both sides of the jump, so gradient descent cannot train it.
+    differently. Threshold loss suits someone choosing a coat, who notices only a miss beyond w;
+    its slope is zero on both sides of the jump, so gradient descent cannot train it. Log-cosh is
+    a smooth Huber, expectile is squared loss with unequal sides, and Tukey's and Barron's losses
+    let the pull of a huge miss fade away.
 
     No data can say which price list is right. **Every page assumes** that the loss states what
     its user really cares about.

@@ -23,7 +23,8 @@ EXPLANATION = """
     Huber's gradient is at most δ, so the curve's intercept climbs at most rate × δ in an epoch:
     a small δ walks slowly to a good place. Absolute loss pulls just as hard at the end as at the
     start, so it never settles. Squared loss pulls harder the further it misses, so above one
-    particular rate each overshoot is larger than the last.
+    particular rate each overshoot is larger than the last. Raw powers of time are so alike that
+    even just below that rate, it needs more epochs than this page allows.
 
     **This assumes** the plainest optimiser: all the data in every step, a fixed rate, and a cubic
     in raw powers of time. Centring the data, or a decaying rate, would change the journey but not
@@ -108,7 +109,9 @@ def tables(settings: Settings) -> None:
         sweep.append([number(delta), *means, *(cell(rms(r + offset), 3) for r in both)])
     columns = ["Mean spike residual: run", "optimum", "Distance from truth: run", "optimum"]
     with st.container(horizontal=True, gap="large"):
-        table("The runs' residuals at the spikes", ["Index", *runs], at_spikes)
+        table(
+            f"Residuals at the spikes, at epoch {settings['epoch']:,}", ["Index", *runs], at_spikes
+        )
         table("Huber's run and optimum, for four δ", ["δ", *columns], sweep)
 
 

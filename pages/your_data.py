@@ -31,7 +31,7 @@ EXPLANATION = """
     curve: it may be a fault, or the most important row in the file.
 
     Your file stays in the server's memory, out of links and out of other visitors' reach, and is
-    dropped about a minute after you leave.
+    dropped about a minute after you leave or reload the page.
 """
 
 LESSON = Lesson(
@@ -75,9 +75,16 @@ LESSON = Lesson(
 
 
 def details(settings: Settings) -> None:
-    fits = {catalogue.label(name, settings): fit for name, fit in fitted(settings)[1].items()}
+    points, named = fitted(settings)
+    fits = {catalogue.label(name, settings): fit for name, fit in named.items()}
     scores = [
-        [name, *(number(judge.loss.value(fit.residuals).mean(), 4) for judge in fits.values())]
+        [
+            name,
+            *(
+                number(judge.loss.value(linked.residuals(points, fit)).mean(), 4)
+                for judge in fits.values()
+            ),
+        ]
         for name, fit in fits.items()
     ]
     with st.container(horizontal=True, gap="large"):

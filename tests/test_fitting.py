@@ -112,6 +112,10 @@ def test_exact_fit_with_zero_scale():
     assert suggest_delta([1, 2, 3], [5, 5, 5], 1) > 0
 
 
+def test_suggested_delta_suits_counts_that_are_mostly_zero():
+    assert 0.5 < suggest_delta(range(40), [0, 0, 0, 1, 0, 0, 2, 0, 0, 1] * 4, 1) < 2
+
+
 def test_suggested_delta_measures_the_noise_and_not_the_spikes():
     generator = np.random.default_rng(0)
     x, y = generator.random(20_000), generator.normal(0, 2, 20_000)

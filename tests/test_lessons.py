@@ -6,6 +6,7 @@ from pytest import approx
 
 from lossviz.scenes import luck
 from lossviz.scenes.huber import HUBER, suggested_delta
+from lossviz.scenes.training import RATES
 from tests.lessons import PAGES
 
 CLAIMS = {
@@ -90,12 +91,14 @@ def test_the_computation_marks_each_question_rightly(path):
             "",
             "down by 1: the average loss falls until the guess reaches the mean, 257.6",
         ),
-        ("/best-guess", "loss=absolute", "No guess has a lower"),
+        ("/best-guess", "loss=absolute", "it is the median, 72. A point exactly at the guess"),
         (
             "/training",
             "lr=1.4",
             "Squared has diverged; Absolute keeps overshooting; Huber has reached",
         ),
+        ("/best-guess", "loss=pinball&tau=0.8&guess=200", "it ties with the τ-quantile"),
+        ("/", "spikes=28", "broken down"),
         ("/your-data", "losses=tukey", "best minimum found"),
     ],
 )
@@ -109,6 +112,17 @@ def test_points_below_the_quantile_curve_never_exceed_tau():
         assert tau - 2 / 120 - 1e-9 <= below <= tau
 
 
+def test_pulls_balance_at_every_best_guess():
+    for query in "loss=absolute", "loss=pinball&tau=0.3", "data=skewed&loss=absolute":
+        facts = PAGES["/best-guess"].scene.at(query).facts
+        assert facts["up"] == approx(facts["down"])
+
+
+def test_no_rate_lets_squared_loss_finish():
+    runs = [PAGES["/training"].scene.at(f"lr={rate}").facts["squared"] for rate in RATES]
+    assert {run["status"] for run in runs} == {"unfinished", "diverged"}
+
+
 def test_suggested_delta_follows_the_noise():
     for noise in 0.1, 1.5:
         assert suggested_delta(HUBER.read({"noise": str(noise)})) == approx(1.345 * noise, rel=0.25)
@@ -119,9 +133,17 @@ def test_outliers_share_of_the_pull():
     assert shares[0] == "7%" and int(shares[1][:-1]) > 45
 
 
-@pytest.mark.parametrize(("spikes", "winner"), [("0", "squared"), ("10", "absolute")])
-def test_resampling_counts_wins(spikes, winner):
-    distances = np.array(list(luck.resample(HUBER.read({"spikes": spikes, "delta": "0.4"}))))
+@pytest.mark.parametrize(
+    ("texts", "winner"),
+    [
+        ({"spikes": "0"}, "squared"),
+        ({"delta": "0.4"}, "huber"),
+        ({"spikes": "10"}, "absolute"),
+        ({"spikes": "12", "real": "1"}, "squared"),
+    ],
+)
+def test_resampling_counts_wins(texts, winner):
+    distances = np.array(list(luck.resample(HUBER.read({"delta": "0.4", **texts}))))
     wins = luck.draw(distances).facts
     assert len(np.unique(distances[:, 0])) == luck.SAMPLES
     assert sum(wins.values()) == approx(1) and max(wins, key=wins.get) == winner

@@ -63,14 +63,15 @@ def draw(settings: Settings) -> Frame:
         Readout(catalogue.LOSSES[each].label, number(best[each], 4), statistic, each)
         for each, statistic in STATISTICS.items()
     ]
-    pull = -loss.gradient(guess - y)
+    pull = -_gradients(loss, (guess - y)[None])[0]
     up, down = pull[pull > 0].sum(), -pull[pull < 0].sum()
     here, least = (loss.value(value - y).mean() for value in (guess, best[name]))
     target = f"the {STATISTICS[name]}, {number(best[name], 4)}"
     if here <= least * (1 + 1e-12):
-        sentence = (
-            f"No guess has a lower average loss than {number(guess, 4)}: this loss wants {target}."
-        )
+        same = number(guess, 4) == number(best[name], 4)
+        sentence = f"No guess does better than yours: it {'is' if same else 'ties with'} {target}."
+        if pull[y == guess].any():
+            sentence += " A point exactly at the guess can pull either way, and takes up the slack."
     elif name == "threshold":
         sentence = f"Threshold loss is flat, so nothing pulls your guess; its minimum is {target}."
     else:
@@ -81,13 +82,21 @@ def draw(settings: Settings) -> Frame:
     return Frame(plots, readouts, sentence, {**best, "up": up, "down": down})
 
 
+def _gradients(loss: Loss, r: Floats) -> Floats:
+    """One row for each guess. At a kink any slope between its sides will do: take the steadiest."""
+    gradients, tied = loss.gradient(r), r == 0
+    slack = -gradients.sum(axis=1) / np.maximum(tied.sum(axis=1), 1)
+    sides = loss.gradient(np.array([-1e-300, 1e-300])).round(12)
+    return np.where(tied, slack.clip(*sides)[:, None], gradients)
+
+
 def _plots(name: str, loss: Loss, y: Floats, guess: float, best: float, x: Axis) -> dict[str, Plot]:
     width = getattr(loss, "width", 0.0)
     corners = (y[:, None] + [-width - 1e-9, -width + 1e-9, width - 1e-9, width + 1e-9]).ravel()
     grid = np.sort(np.concatenate([x.grid(), corners, [best]]))
     grid = grid[(x.low <= grid) & (grid <= x.high)]
     r = np.append(grid, [guess, best])[:, None] - y  # The last two rows are the marked guesses.
-    losses, gradients = loss.value(r).mean(axis=1), loss.gradient(r)
+    losses, gradients = loss.value(r).mean(axis=1), _gradients(loss, r)
 
     rows = np.arange(len(y)) / (len(y) - 1)
     pulls = Plot(

@@ -56,10 +56,14 @@ class Count(Control):
 
 @dataclass(frozen=True)
 class Choice(Control):
-    """One of `options`, which maps names to labels. `restarts` resets every other setting."""
+    """One of `options`, which maps names to labels.
+
+    On a change, `restarts` resets the other settings, and `carry` gives those to take along.
+    """
 
     options: Mapping[str, str]
     restarts: bool = False
+    carry: Callable[[Settings], Mapping[str, str]] = lambda _: {}
 
     def read(self, text: str) -> str:
         if text not in self.options:

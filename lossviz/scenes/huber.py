@@ -17,13 +17,14 @@ from lossviz.scenes.controls import (
     Settings,
     Slider,
     Switch,
+    significant,
 )
 from lossviz.scenes.frame import Axis, Frame, Plot, Readout, counted, number
 from lossviz.scenes.points import touch_controls
 from lossviz.scenes.samples import RECIPES, Sample, sample
 from lossviz.scenes.scene import Scene
 
-VIEWS = {"auto": "Auto", "close": "Close-up", "full": "Full"}
+VIEWS = {"auto": "Standard", "close": "Close-up", "full": "Full"}
 
 
 def huber_controls(settings: Settings) -> Iterator[Control]:
@@ -54,8 +55,9 @@ def draw(settings: Settings) -> Frame:
     x = plot.x.grid(70)
     rows = points.basis.at(x)
     curves = {name: fit.weights.dot(rows) + fit.level for name, fit in fits.items()}
+    baseline = "baseline" if settings["real"] else "truth"
     plot.between("band", x, curves["huber"] - delta, curves["huber"] + delta, "±δ")
-    plot.add("line", "truth", x, points.scale * drawn.drawn.truth(x), "truth")
+    plot.add("line", "truth", x, points.scale * drawn.drawn.truth(x), baseline)
     for row, (name, curve) in enumerate(curves.items()):
         plot.curve(name, x, curve, catalogue.LOSSES[name].label, row)
     plot.legend += [("dots", "data", "within δ"), ("crosses", "beyond", "beyond δ")]
@@ -71,8 +73,7 @@ def draw(settings: Settings) -> Frame:
     count = int(beyond.sum())
     readouts.append(Readout("Clipped", f"{beyond.mean():.0%}", f"{count} of {len(beyond)} points"))
     if settings["pulls"]:
-        outliers = drawn.spiked | np.isin(points.ids, list(points.edits))
-        readouts.append(linked.mark_pulls(plot, points, huber, outliers))
+        readouts.append(linked.mark_pulls(plot, points, huber, drawn.astray))
     linked.mark_points(
         plots, points, huber, ("dots", "data", ~beyond), ("crosses", "beyond", beyond)
     )
@@ -88,10 +89,8 @@ def draw(settings: Settings) -> Frame:
 
 
 def suggested_delta(settings: Settings) -> float:
-    """The slider's stop nearest to what `suggest_delta` gives."""
     points = sample(settings).points
-    ideal = suggest_delta(points.x, points.y, len(points.basis.rows) - 1)
-    return min(DELTAS, key=lambda stop: abs(stop - ideal))
+    return significant(suggest_delta(points.x, points.y, len(points.basis.rows) - 1), 2)
 
 
 def _axes(drawn: Sample, view: str) -> tuple[Axis, tuple[Axis, Axis, Axis]]:
@@ -116,24 +115,21 @@ def _sentence(settings: Settings, drawn: Sample, facts: dict[str, Any]) -> str:
         bills = facts["bills"]
         return (
             f"If every reading is real and a miss costs ½r², ignoring the far ones is a mistake: "
-            f"Huber's bill is {bills['huber'] / bills['squared'] - 1:.1%} above squared loss's."
+            f"on these readings Huber's bill is {bills['huber'] / bills['squared'] - 1:.1%} higher."
         )
-    misses, spiked = np.abs(drawn.points.fit(Huber(settings["delta"])).residuals), drawn.spiked
-    points, leverage = drawn.points, np.square(drawn.points.basis.rows).sum(axis=0)
-    lever = leverage.argmax()
-    astray = abs(points.y[lever] - points.scale * drawn.drawn.truth(points.x[lever]))
-    if (
-        leverage[lever] > 0.8
-        and astray > 4 * misses[lever] + 5 * points.scale * settings["noise"] + 1e-6
-    ):
+    followed = drawn.astray & (
+        np.abs(drawn.points.fit(Huber(settings["delta"])).residuals) < drawn.offsets / 2
+    )
+    leverage = np.square(drawn.points.basis.rows).sum(axis=0)
+    if (followed & (leverage > 0.8)).any():
         return (
             f"One point, alone in x, has a long lever: a capped pull is enough to drag Huber's "
             f"curve {huber} from the truth. Squared loss's is {squared} from it."
         )
-    if 0.3 < spiked.mean() < 1 and np.median(misses[spiked]) < np.median(misses[~spiked]) / 2:
+    if followed.sum() > 0.1 * len(followed):
         return (
-            f"With {spiked.sum()} spikes among {len(spiked)} readings Huber has broken down: "
-            f"its curve follows the spikes, {huber} from the truth."
+            f"Huber has broken down, {huber} from the truth: its curve goes more than halfway "
+            f"to {followed.sum()} of the {drawn.astray.sum()} outliers."
         )
     return (
         f"With δ = {delta}, Huber caps the pull of {counted(clipped, 'point')} beyond the band: "

@@ -1,6 +1,6 @@
 """The penalty and gradient plots, and the marks that link them to the fit plot."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -30,12 +30,18 @@ def loss_plots(
     return {"penalty": penalties, "gradient": gradients}
 
 
-def compressed_axes(knee: float, reach: float) -> tuple[Axis, Axis, Axis]:
+def compressed_axes(
+    knee: float, reach: float, names: Iterable[str] = ("squared",)
+) -> tuple[Axis, Axis, Axis]:
     """Axes on which a seam near `knee` and residuals near `reach` can both be found."""
+    # Absolute and pinball loss have the units of y, and the others those of its square.
+    powers = {1 if name in ("absolute", "pinball") else 2 for name in names}
+    low, high = min(power * knee**power for power in powers), max(reach**p / p for p in powers)
+    weak, strong = min(knee ** (p - 1) for p in powers), max(reach ** (p - 1) for p in powers)
     return (
         Axis(RESIDUAL, -reach, reach, knee=knee),
-        Axis("", -knee / 2, reach**2 / 2, knee=2 * knee**2),
-        Axis("", -1.5 * reach, 1.5 * reach, knee=knee),
+        Axis("", -low / 2, high, knee=low),
+        Axis("", -1.5 * strong, 1.5 * strong, knee=weak),
     )
 
 
@@ -52,7 +58,7 @@ def mark_points(
 ) -> None:
     """Draw each (kind, style, selection) of observations on every plot given."""
     for kind, style, chosen in groups:
-        r, ids = _residuals(points, fit, chosen), points.ids[chosen]
+        r, ids = residuals(points, fit, chosen), points.ids[chosen]
         for name, (x, y) in _places(points.x[chosen], points.y[chosen], r, fit.loss).items():
             if name in plots:
                 plots[name].dots(style, x, y, ids, kind)
@@ -62,7 +68,7 @@ def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) 
     """Light up one observation in all three plots."""
     if (i := points.position(focus)) is None:
         return
-    x, y, r = points.x[i : i + 1], points.y[i : i + 1], _residuals(points, fit, [i])
+    x, y, r = points.x[i : i + 1], points.y[i : i + 1], residuals(points, fit, [i])
     plots["fit"].add("line", "focus", [x[0], x[0]], [y[0], y[0] + r[0]])
     for name, (across, up) in _places(x, y, r, fit.loss).items():
         plot = plots[name]
@@ -77,7 +83,7 @@ def mark_pulls(
     plot: Plot, points: Points, fit: Fit, far: np.ndarray, shown: np.ndarray | slice = slice(None)
 ) -> Readout:
     """Arrows from the curve towards each point, as long as that point's gradient."""
-    pull = -fit.loss.gradient(_residuals(points, fit))
+    pull = -fit.loss.gradient(residuals(points, fit))
     size = np.abs(pull)
     length = 0.2 * (plot.y.high - plot.y.low) * pull[shown] / (size.max() or 1)
     x, start = points.x[shown], (points.y + fit.residuals)[shown]
@@ -88,7 +94,7 @@ def mark_pulls(
 
 def on_curve(points: Points, fit: Fit) -> np.ndarray:
     """Which points the fit passes through, but for rounding."""
-    return _residuals(points, fit) == 0
+    return residuals(points, fit) == 0
 
 
 def shortfall(fits: Mapping[str, Fit]) -> str:
@@ -97,7 +103,7 @@ def shortfall(fits: Mapping[str, Fit]) -> str:
     return f" The {' and '.join(names)} fit did not converge." if names else ""
 
 
-def _residuals(points: Points, fit: Fit, chosen: Any = slice(None)) -> Floats:
+def residuals(points: Points, fit: Fit, chosen: Any = slice(None)) -> Floats:
     """Rounding must not decide which side of a kink a point is drawn on."""
     r = fit.residuals[chosen]
     return np.where(np.abs(r) <= 1e-13 * np.abs(points.y[chosen]) + points.rounding, 0, r)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lossviz.checks import Floats
+from lossviz.losses import Squared
 from lossviz.scenes import catalogue
 from lossviz.scenes.controls import Settings
 from lossviz.scenes.frame import Axis, Frame, Plot, Readout, number
@@ -14,20 +15,30 @@ SAMPLES = 300
 
 
 def resample(settings: Settings) -> Iterator[list[float]]:
-    """Each loss's distance from the truth, one fresh and unedited sample at a time."""
+    """Each loss's error, one fresh sample at a time. Edited points stay as they are."""
+
+    def fresh(count: int) -> Sample:
+        changed = {**settings, "seed": settings["seed"] + count}
+        return Sample(*(changed[key] for key in KEYS))
+
     losses = [catalogue.make(name, settings) for name in catalogue.CLASSIC]
     for count in range(1, SAMPLES + 1):
-        fresh = {**settings, "seed": settings["seed"] + count, "edits": ""}
-        drawn = Sample(*(fresh[key] for key in KEYS))
-        yield [drawn.distance(drawn.points.fit(loss)) for loss in losses]
+        drawn = fresh(count)
+        fits = [drawn.points.fit(loss) for loss in losses]
+        if settings["real"]:  # On its own readings the squared fit could not lose, so use new ones.
+            later = fresh(SAMPLES + count).points
+            yield [float(Squared().value(fit.predict(later.x) - later.y).mean()) for fit in fits]
+        else:
+            yield [drawn.distance(fit) for fit in fits]
 
 
-def draw(distances: Floats) -> Frame:
+def draw(distances: Floats, real: bool = False) -> Frame:
     closest = distances <= distances.min(axis=1, keepdims=True) * (1 + 1e-6)
     wins = (closest / closest.sum(axis=1, keepdims=True)).mean(axis=0)  # A tie is a shared win.
     medians = np.median(distances, axis=0)
     knee = 10 ** np.floor(np.log10(medians.min() or 1))
-    x = Axis("RMS distance from the truth (compressed)", 0, 1.2 * distances.max() or 1, knee=knee)
+    measure = "Average bill on new readings" if real else "RMS distance from the truth"
+    x = Axis(f"{measure} (compressed)", 0, 1.2 * distances.max() or 1, knee=knee)
     plot = Plot("One dot for each sample", x, Axis("", -2.6, 0.8, ticks=()))
     scatter = np.random.default_rng(0).uniform(-0.22, 0.22, len(distances))
     readouts = []
@@ -41,7 +52,7 @@ def draw(distances: Floats) -> Frame:
         f"{each.label} {share:.0%}" for each, share in zip(readouts, wins, strict=True)
     )
     plot.description = (
-        f"How often each came closest in {len(distances)} samples, sharing ties: {shares}."
+        f"How often each did best in {len(distances)} samples, sharing ties: {shares}."
     )
     facts = dict(zip(catalogue.CLASSIC, wins, strict=True))
     return Frame({"luck": plot}, readouts, plot.description, facts)

@@ -37,12 +37,11 @@ def draw(settings: Settings) -> Frame:
         pulls[name] = loss.gradient(misses)[0]
         plots["penalty"].dots(f"{name} big", error, costs[name])
         plots["gradient"].dots(f"{name} big", error, pulls[name])
+        value, note = f"costs {number(costs[name])}", "1° is free"
         if one_degree:
             ratios[name] = costs[name] / one_degree
-        value = f"{number(ratios[name])}×" if one_degree else "1° is free"
-        readouts.append(
-            Readout(catalogue.label(name, settings), value, f"costs {number(costs[name])}", name)
-        )
+            value, note = f"{number(ratios[name])}×", f"a 1° miss; {value}"
+        readouts.append(Readout(catalogue.label(name, settings), value, note, name))
 
     plots["penalty"].description = "What each loss charges, against the error."
     plots["gradient"].description = "How hard each loss pulls, against the error."

@@ -39,9 +39,9 @@ def read_edits(text: str) -> Edits:
     return edits
 
 
-def touch_controls(private: bool = False) -> Iterator[Control]:
+def touch_controls() -> Iterator[Control]:
     yield Switch("pulls", "Show each point's pull", False)
-    yield Text("edits", "Edits", "", read_edits, place="hidden", private=private)
+    yield Text("edits", "Edits", "", read_edits, place="hidden")
     yield Count("focus", "Pointed at", NOBODY, range(NOBODY, MAX_ID), place="hidden", private=True)
 
 

@@ -74,7 +74,7 @@ def quantile_controls(settings: Settings) -> Iterator[Control]:
     labels = {name: story.label for name, story in STORIES.items()}
     yield Choice("data", "Data", "houses", labels, restarts=True)
     story = STORIES[settings["data"]]
-    yield Choice("by", "Set", "tau", {"tau": "τ itself", "costs": "The two costs"})
+    yield Choice("by", "Set", "tau", {"tau": "τ itself", "costs": "The two costs"}, carry=_same_tau)
     low, high = story.costs
     if settings["by"] == "tau":
         yield Slider("tau", TAU_LABEL, low / (low + high), TAUS)
@@ -91,10 +91,16 @@ def quantile_controls(settings: Settings) -> Iterator[Control]:
 
 def costs(settings: Settings) -> tuple[float, float]:
     """Of a unit too low and a unit too high. Given τ, the cheaper one is 1."""
-    if settings["by"] == "costs":
+    if "low" in settings:
         return settings["low"], settings["high"]
     cheaper = min(settings["tau"], 1 - settings["tau"])
     return settings["tau"] / cheaper, (1 - settings["tau"]) / cheaper
+
+
+def _same_tau(settings: Settings) -> dict[str, str]:
+    """The settings from before a switch of `by`, in the form that it switches to."""
+    low, high = (min(cost, COSTS[-1]) for cost in costs(settings))
+    return {"low": f"{low:g}", "high": f"{high:g}", "tau": f"{low / (low + high):g}"}
 
 
 def pinball(settings: Settings) -> Pinball:
@@ -128,9 +134,9 @@ def draw(settings: Settings) -> Frame:
     if data.quantile:
         plot.add("line", "truth", x, data.quantile(x, loss.tau), "true quantile")
     crossings = _fan(plot, points, x) if settings["fan"] else 0
-    for name, fit in fits.items():
-        if name == "pinball" or not settings["fan"]:
-            plot.add("line", name, x, fit.predict(x))
+    drawn = ["pinball"] if settings["fan"] else list(fits)
+    for name in drawn:
+        plot.add("line", name, x, fits[name].predict(x))
     plot.legend += [("dots", "data", "below"), ("crosses", "beyond", "on or above")]
     axes = linked.linear_axes(story.reach, story.reach, 1.1)
     plots = {"fit": plot, **linked.loss_plots({"pinball": loss}, *axes)}
@@ -140,7 +146,8 @@ def draw(settings: Settings) -> Frame:
     bills = {name: (low + high) * loss.value(fit.residuals).mean() for name, fit in fits.items()}
     titles = {"pinball": f"Quantile {number(loss.tau)}", "absolute": "Median", "squared": "Mean"}
     readouts = [
-        Readout(title, number(bills[n], 4), "average bill", n) for n, title in titles.items()
+        Readout(title, number(bills[n], 4), "average bill", n if n in drawn else "")
+        for n, title in titles.items()
     ]
     readouts.append(
         Readout("Below the curve", f"{below.mean():.0%}", f"{below.sum()} of {len(below)} points")
@@ -171,11 +178,12 @@ def draw(settings: Settings) -> Frame:
 def _fan(plot: Plot, points: Points, x: Floats) -> int:
     """Draw the fan, ring each place where two neighbouring curves swap order, and count them."""
     curves = np.array([points.fit(Pinball(tau)).predict(x) for tau in FAN])
-    for curve in curves:
+    for tau, curve, spot in zip(FAN, curves, (112, 100, 88, 76, 64), strict=True):
         plot.add("line", "fan", x, curve)
+        plot.text("fan on-line", x[spot], curve[spot], f"{tau}")
     inverted = np.diff(curves, axis=0) < -1e-9 * (plot.y.high - plot.y.low)
     lower, at = np.nonzero(np.diff(inverted, axis=1))
-    plot.legend.append(("line", "fan", f"τ = {FAN[0]} to {FAN[-1]}"))
+    plot.legend.append(("line", "fan", "other τ"))
     plot.add("halos", "alarm", x[at], curves[lower, at], "crossing")
     return len(at)
 

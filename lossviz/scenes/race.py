@@ -9,7 +9,7 @@ from lossviz import datasets
 from lossviz.checks import Floats
 from lossviz.classification import Classifier, CrossEntropy, HalfBrier, train_classifier
 from lossviz.scenes.controls import Control, Count, Settings, Slider, even_stops, log_stops
-from lossviz.scenes.frame import Axis, Frame, Plot, Readout, number
+from lossviz.scenes.frame import Axis, Frame, Plot, Readout, counted, number
 
 STEPS = 5000
 LAP = 250  # A run is trained this far at a time, so that early steps do not wait for late ones.
@@ -22,9 +22,9 @@ STARTS, RATES = even_stops(0, 1, 0.01), log_stops(0.05, 5)
 
 
 def race_controls() -> Iterator[Control]:
-    yield Slider("start", "Start: 0 is zero, 1 is confidently wrong", 1.0, STARTS)
+    yield Slider("start", "Start: from no opinion (0) to confidently wrong (1)", 1.0, STARTS)
     yield Slider("lr", "Learning rate", 0.5, RATES)
-    yield Count("step", "Step", 400, range(STEPS + 1), place="playback")
+    yield Count("step", "Steps taken", 400, range(STEPS + 1), place="playback")
 
 
 @lru_cache(maxsize=128)
@@ -50,8 +50,8 @@ def draw(settings: Settings) -> Frame:
         readouts.append(Readout(label, f"{shares[-1]:.1%} right", f"NLL {number(nlls[-1])}", name))
         facts[name] = shares[-1]
     sentence = (
-        f"From the same start, at {shares[0]:.1%} accuracy, step {step:,} finds cross-entropy "
-        f"at {facts['entropy']:.1%} and squared loss at {facts['squared']:.1%}."
+        f"Both models start {shares[0]:.1%} right. After {counted(step, 'step')}, cross-entropy's "
+        f"is {facts['entropy']:.1%} right and squared loss's is {facts['squared']:.1%}."
     )
     return Frame({**plots, "accuracy": accuracy, "nll": nll}, readouts, sentence, facts)
 

@@ -86,6 +86,8 @@ class Sample:
         self.drawn = self.recipe.make(spikes, size, noise, seed)
         self.points = Points(self.drawn.x, self.drawn.y, self.recipe.degree, edits, int(units))
         self.spiked = np.isin(self.points.ids, self.drawn.outliers)
+        self.offsets = np.abs(self.points.y - self.points.scale * self.drawn.truth(self.points.x))
+        self.astray = self.offsets > (4 * noise + 1e-6) * self.points.scale
         self._rows = self.points.basis.at(self.drawn.x)
         self._truth = self.points.scale * self.drawn.truth(self.drawn.x)
 

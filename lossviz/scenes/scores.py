@@ -25,20 +25,18 @@ def draw(settings: Settings) -> Frame:
     entropy = float(ENTROPY.expected(logit(truth), truth))
     penalty = Plot("Penalty when the class is 1", reported, Axis("", -0.3, 10))
     gradient = Plot("Gradient when the class is 1", Axis("Logit", -10, 10), Axis("", -1.1, 0.1))
-    expected = Plot("Expected score", reported, Axis("", 0, 3))
+    expected = Plot("Expected loss", reported, Axis("", 0, 3))
     expected.between("band", np.array([0, 1]), np.zeros(2), np.full(2, entropy), "entropy")
     expected.upright("truth", truth)
     expected.text("quiet", truth, 2.6, "truth")
-    expected.add("line", "threshold", [0, 0.5, 0.5, 1], [1 - truth, 1 - truth, truth, truth])
+    expected.add("line", "threshold", [0, 0.5, 0.5, 1], [truth, truth, 1 - truth, 1 - truth])
     accuracy = 0.5 if report == 0.5 else truth if report > 0.5 else 1 - truth
-    expected.dots("threshold big", report, accuracy)
+    expected.dots("threshold big", report, 1 - accuracy)
 
     facts = {"entropy": entropy, "accuracy": accuracy}
     facts["brier_best"] = REPORTS[BRIER.expected(logit(REPORTS), truth).argmin()]
-    for style, score, factor in (
-        ("entropy", ENTROPY, 1),
-        ("squared", BRIER, 2),
-    ):  # Brier is not halved.
+    # The Brier score is not halved, except where its gradient is compared.
+    for style, score, factor in ("entropy", ENTROPY, 1), ("squared", BRIER, 2):
         for key, plot, x, y in (
             ("penalty", penalty, probabilities, factor * score.value(logits, 1)),
             ("gradient", gradient, logits, score.gradient(logits, 1)),
@@ -67,7 +65,12 @@ def draw(settings: Settings) -> Frame:
             f"least possible {number(truth * (1 - truth))}",
             "squared",
         ),
-        Readout("Expected accuracy", f"{accuracy:.0%}", "flat on each side of ½", "threshold"),
+        Readout(
+            "Expected error rate",
+            f"{1 - accuracy:.0%}",
+            f"accuracy {accuracy:.0%}, flat each side of ½",
+            "threshold",
+        ),
     ]
     sentence = (
         f"Report {report:g}. If the class is 1, cross-entropy charges "

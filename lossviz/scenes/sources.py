@@ -67,15 +67,15 @@ class Source:
     def y_axes(self) -> dict[str, Axis]:
         """The zoomed view leaves out values far beyond the middle four fifths."""
         low, high = np.quantile(self.y, [0.1, 0.9], method="nearest")
-        near = (
-            self.y[np.abs(self.y - (low + high) / 2) <= 4 * (high - low)] if high > low else self.y
+        near = self.y[np.abs(self.y - (low + high) / 2) <= (4 * (high - low) or np.inf)]
+        least, most = near.min(), near.max()
+        # Room is left on the outliers' side, where the squared fit goes.
+        least, most = np.clip(
+            [least - 3 * (most - least), most + 3 * (most - least)], self.y.min(), self.y.max()
         )
         return {
-            "auto": Axis(
-                self.y_name,
-                *_padded(near.min(), near.max(), 0.5 if len(near) < len(self.y) else 0.1),
-            ),
-            "full": Axis(self.y_name, *_padded(self.y.min(), self.y.max(), 0.1)),
+            "auto": Axis(self.y_name, *_padded(least, most, 0.08)),
+            "full": Axis(self.y_name, *_padded(self.y.min(), self.y.max(), 0.08)),
         }
 
     def visible(self, degree: int, view: str) -> Indices:

@@ -1,6 +1,7 @@
 """Any of the losses, fitted to a visitor's own data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,18 +19,25 @@ LINE_ENDS = (-1, -2)
 
 
 def data_controls(settings: Settings) -> Iterator[Control]:
-    yield Text(
-        "upload",
-        "Upload",
-        "",
-        lambda token: token and sources.uploaded(token),
-        place="hidden",
-        private=True,
-    )
+    yield Text("upload", "Upload", "", _check_token, place="hidden", private=True)
     offered = {**sources.BUILT_IN, "own": "Yours"} if settings["upload"] else sources.BUILT_IN
-    yield Choice(
-        "data", "Data", "own" if "own" in offered else "thermostat", offered, restarts=True
-    )
+    default = "own" if settings["upload"] else "thermostat"
+    yield Choice("data", "Data", default, offered, restarts=True, carry=same_losses)
+    # Settings for an upload stay out of the link: they say something about it, and suit no other.
+    for control in _fit_controls(settings):
+        yield replace(control, private=True) if settings["data"] == "own" else control
+
+
+def _check_token(token: str) -> None:
+    if token:
+        sources.uploaded(token)
+
+
+def same_losses(settings: Settings) -> dict[str, str]:
+    return {"losses": ",".join(settings["losses"])}
+
+
+def _fit_controls(settings: Settings) -> Iterator[Control]:
     data = source(settings)
     yield Several("losses", "Losses", ["squared", "huber", "pinball"], FITTABLE)
     yield from catalogue.sliders(settings["losses"], 1.345 * data.noise, 4.685 * data.noise)
@@ -37,9 +45,9 @@ def data_controls(settings: Settings) -> Iterator[Control]:
     chosen = catalogue.labels(settings["losses"])
     judge = robust_name(settings) if robust_name(settings) in chosen else settings["losses"][0]
     yield Choice("judge", "Score and mark points under", judge, chosen, place="more")
-    yield Choice("view", "View", "auto", {"auto": "Auto", "full": "Full"}, place="more")
+    yield Choice("view", "View", "auto", {"auto": "Zoomed", "full": "Full"}, place="more")
     yield Switch("line", "Place your own line", False)
-    yield from touch_controls(private=settings["data"] == "own")
+    yield from touch_controls()
 
 
 def source(settings: Settings) -> Source:
@@ -63,12 +71,14 @@ def draw(settings: Settings) -> Frame:
     judge_label = catalogue.label(settings["judge"], settings)
     plot = Plot("Fitted curves", data.x_axis, data.y_axes[settings["view"]])
     span = data.y_axes["full"].high - data.y_axes["full"].low
-    axes = linked.compressed_axes(data.noise, max(span, 20 * data.noise))
+    axes = linked.compressed_axes(data.noise, max(span, 20 * data.noise), fits.keys())
     plots = {"fit": plot, **linked.loss_plots({n: each.loss for n, each in fits.items()}, *axes)}
     shown = _mark_points(plots, data, points, judge, settings)
 
     x = np.linspace(points.basis.low, points.basis.high, 150) if count > 1 else plot.x.grid()
-    scores = {name: judge.loss.value(each.residuals).mean() for name, each in fits.items()}
+    scores = {
+        name: judge.loss.value(linked.residuals(points, each)).mean() for name, each in fits.items()
+    }
     readouts = []
     for row, (name, each) in enumerate(fits.items()):
         label = catalogue.label(name, settings)
@@ -86,9 +96,8 @@ def draw(settings: Settings) -> Frame:
     plot.description = f"{data.y_name} against {data.x_name}, with one curve for each loss."
     plots["penalty"].description = f"Each loss's penalty, with the {judge_label} fit's residuals."
     plots["gradient"].description = f"Each loss's gradient, with the {judge_label} fit's residuals."
-    sentence = (
-        f"Each curve is fitted to all {count:,} points, and scored by its mean {judge_label} loss."
-    )
+    used = f"all {count:,} points" if count > 1 else "the one point"
+    sentence = f"Each curve is fitted to {used}, and scored by its mean {judge_label} loss."
     if len(shown) < count:
         sentence += f" The plot draws {len(shown):,}: it thins only points that others would cover."
     if rough := [

@@ -64,8 +64,9 @@ def file_rows(data: Source, points: Points) -> np.ndarray:
 def x_column(data: Source, points: Points) -> np.ndarray:
     if not data.dates:
         return points.x
-    unit, per_second = ("ms", 1000) if (points.x % 1).any() else ("s", 1)
-    return np.rint(per_second * points.x).astype(f"datetime64[{unit}]")
+    milliseconds = np.rint(1000 * points.x).astype("datetime64[ms]")
+    coarse = (milliseconds.astype(f"datetime64[{unit}]") for unit in ("D", "s"))
+    return next((each for each in coarse if (each == milliseconds).all()), milliseconds)
 
 
 def _inert(name: str) -> str:

@@ -48,6 +48,8 @@ def _axis(axis: Axis) -> dict[str, Any]:
     title = html.escape(axis.title, quote=False)  # Plotly reads titles as HTML.
     layout: dict[str, Any] = {"title": {"text": title}}
     if axis.dates:
+        if max(-axis.low, axis.high) < 2 * 86400:  # Times of day fall on 1 January 1970.
+            layout["tickformat"] = "%H:%M"
         return {**layout, "type": "date", "range": [1000 * axis.low, 1000 * axis.high]}
     if axis.knee or axis.log or axis.ticks is not None:
         return {

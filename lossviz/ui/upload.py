@@ -9,7 +9,7 @@ import streamlit as st
 from lossviz.scenes import sources
 from lossviz.scenes.controls import Settings
 from lossviz.scenes.frame import counted
-from lossviz.scenes.your_data import YOUR_DATA
+from lossviz.scenes.your_data import YOUR_DATA, same_losses
 from lossviz.tables import MAX_BYTES, AmbiguousError, Table, read_table
 from lossviz.ui import leaving, state
 
@@ -18,6 +18,7 @@ MOST_NAMED = 20
 
 @dataclass
 class Upload:
+    name: str = ""
     content: bytes = b""
     options: dict[str, Any] = field(default_factory=dict)
     table: Table | None = None
@@ -44,7 +45,7 @@ class Upload:
 
     def plot(self, x: str | None, y: str) -> None:
         assert self.table
-        self.columns, losses = (x, y), ",".join(state.current(YOUR_DATA)["losses"])
+        self.columns, losses = (x, y), same_losses(state.current(YOUR_DATA))
         try:
             chosen = self.table.select(x, y)
             self.source = sources.Source(
@@ -54,7 +55,7 @@ class Upload:
             self.problem = error.with_traceback(None)
             return
         self.problem, self.skipped = None, _skipped(chosen.skipped.tolist())
-        state.replace(YOUR_DATA, {"upload": sources.lend(self.source), "losses": losses})
+        state.replace(YOUR_DATA, {"upload": sources.lend(self.source), **losses})
 
 
 def chooser(settings: Settings) -> None:
@@ -63,11 +64,14 @@ def chooser(settings: Settings) -> None:
     def uploaded() -> None:
         upload.problem = None
         if file := st.session_state.file:
+            upload.name = file.name
             upload.read(file.getvalue())
 
     def pasted() -> None:
+        upload.name = "Pasted cells"
         upload.read(st.session_state.cells.encode())
-        if not upload.problem:
+        st.session_state.pasting = False
+        if not upload.problem or isinstance(upload.problem, AmbiguousError):
             st.session_state.cells = ""  # Or the browser would send them with every change.
 
     with st.container(key="chooser", horizontal=True, vertical_alignment="center"):
@@ -78,7 +82,8 @@ def chooser(settings: Settings) -> None:
             max_upload_size=MAX_BYTES >> 20,
             label_visibility="collapsed",
         )
-        with st.popover("Paste cells"), st.form("paste", border=False):
+        popover = st.popover("Paste cells", key="pasting", on_change="rerun")
+        with popover, st.form("paste", border=False):
             st.text_area("Cells copied from a spreadsheet", key="cells", height=200, width=420)
             st.form_submit_button("Use these cells", on_click=pasted)
         if upload.table and (settings["data"] == "own" or upload.problem):
@@ -86,7 +91,7 @@ def chooser(settings: Settings) -> None:
     if isinstance(upload.problem, AmbiguousError):
         _ask(upload, upload.problem)
     elif upload.problem:
-        _notice("alert", f"{upload.problem} The plot still shows the previous data.")
+        _notice("alert", f"{upload.name}: {upload.problem} The plot still shows the previous data.")
     elif upload.skipped and settings["data"] == "own":
         _notice("status", upload.skipped)
 
@@ -124,6 +129,7 @@ def _ask(upload: Upload, doubt: AmbiguousError) -> None:
 
 
 def _notice(role: str, text: str) -> None:
+    st.html("<style>.st-key-main { --notice: 2.9rem }</style>")  # The plots make room.
     st.html(f'<p class="lv-notice" role="{role}">{escape(text)}</p>', width="content")
 
 

@@ -31,10 +31,11 @@ def widget(scene: Scene, control: Control, value: Any) -> None:
     def changed() -> None:
         if st.session_state[key] == []:  # The last loss cannot be switched off.
             st.session_state[key] = value
+        carried = control.carry(state.current(scene)) if isinstance(control, Choice) else {}
         if state.restarts(control):
-            state.replace(scene, {key: st.session_state[key]})
+            state.replace(scene, {**carried, key: st.session_state[key]})
         else:
-            state.change(scene, {})
+            state.change(scene, carried)
 
     def label(stop: float) -> str:
         return control.write(stop).replace("inf", "∞").replace("-", "−")
@@ -44,30 +45,13 @@ def widget(scene: Scene, control: Control, value: Any) -> None:
         case Slider() | Count() if draggable(control):
             # The panel reads the value from these labels during a drag.
             st.select_slider(control.label, values, format_func=label, **common)
-        case Choice() if len(control.options) <= 3:
-            st.segmented_control(
-                control.label,
-                list(control.options),
-                format_func=control.options.__getitem__,
-                required=True,
-                width="stretch",
-                **common,
-            )
-        case Choice():
-            st.pills(
-                control.label,
-                list(control.options),
-                format_func=control.options.__getitem__,
-                required=True,
-                **common,
-            )
-        case Several():
-            st.pills(
-                control.label,
-                list(control.options),
-                format_func=control.options.__getitem__,
-                selection_mode="multi",
-                **common,
-            )
+        case Choice() | Several():
+            names, common["format_func"] = list(control.options), control.options.__getitem__
+            if isinstance(control, Several):
+                st.pills(control.label, names, selection_mode="multi", **common)
+            elif len(names) > 3:
+                st.pills(control.label, names, required=True, **common)
+            else:
+                st.segmented_control(control.label, names, required=True, width="stretch", **common)
         case Switch():
             st.toggle(control.label, **common)

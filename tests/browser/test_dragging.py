@@ -14,7 +14,7 @@ from tests.browser.actions import (
     sentence,
     shows,
 )
-from tests.harness import settle, visit
+from tests.harness import visit
 from tests.lessons import PAGES
 
 
@@ -121,6 +121,20 @@ def test_playback(server, page):
     click(page, "Pause")
     epochs = recorded(page, "epoch")
     assert epochs == sorted(epochs) and float(link(page)["epoch"]) == epochs[-1]
-    page.get_by_role("link", name="Squared loss diverges").click()
-    settle(page)
-    expect(sentence(page)).to_contain_text("At epoch 4,000 with learning rate 1.4")
+    for scene in "Squared loss diverges", "Even Huber overshoots":
+        page.get_by_role("button", name="Play").click()
+        page.get_by_role("link", name=scene).click()
+        expect(sentence(page)).to_contain_text(
+            f"At epoch 4,000 with learning rate {link(page)['lr']}"
+        )
+
+
+def test_a_choice_carries_over_what_still_applies(server, page):
+    visit(page, f"{server.url}/quantiles?tau=0.2")
+    choose(page, "The two costs")
+    assert link(page) == {"by": "costs", "low": "1", "high": "4"}
+    choose(page, "τ itself")
+    assert link(page) == {"tau": "0.2"}
+    visit(page, f"{server.url}/your-data?losses=tukey&degree=5")
+    choose(page, "Engel")
+    assert link(page) == {"data": "engel", "losses": "tukey"}

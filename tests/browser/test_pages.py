@@ -111,8 +111,12 @@ def test_presenting(server, new_page, width, height):
     box = page.locator(".lv").bounding_box()
     assert on_screen(page, ".lv") and box["width"] * box["height"] > 0.8 * width * height
     expect(page.get_by_text("How it works")).to_have_count(0)
+    click(page, "Options")
+    page.get_by_role("link", name="Same data, other units").click()
+    assert link(page) == {"present": "1", "units": "100"}
+    page.keyboard.press("Escape")
     click(page, "Exit")
-    assert link(page) == {"spikes": "8", "delta": "1.1"}
+    assert link(page) == {"units": "100"}
     expect(page.get_by_test_id("stTopNavLink").first).to_be_visible()
 
 

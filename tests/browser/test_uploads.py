@@ -56,9 +56,11 @@ def test_an_upload_survives_sliders_bad_files_and_other_pages(page):
         upload(page, content)
         expect(page.locator(".lv-notice")).to_contain_text(cause)
         expect(equations(page)).to_contain_text("y = 19.5 + 1 * x  # Huber")
-    for name in "Training", "Your data", "Quantile or expectile?":
+    for name in "Training", "Your data":
         page.get_by_role("link", name=name).click()
         settle(page)
+    expect(page.locator(".st-key-tau input")).to_have_attribute("aria-valuetext", "0.11")
+    page.get_by_role("link", name="Quantile or expectile?").click()
     expect(sentence(page)).to_contain_text("all 235 points")
     choose(page, "Yours")
     expect(sentence(page)).to_contain_text("all 3 points")
@@ -70,9 +72,9 @@ def test_an_upload_is_one_visitors_alone(server, page, new_page):
     page.mouse.dblclick(*spot(page, "fit", 0.3, 0.9))
     expect(sentence(page)).to_contain_text("all 4 points")
     stolen = token(page)
-    assert link(page) == {"tau": "0.76"}
+    assert link(page) == {}
     other = new_page()
-    for address in page.url, f"{page.url}&data=own&upload={stolen}":
+    for address in page.url, f"{page.url}?data=own&upload={stolen}":
         visit(other, address)
         expect(sentence(other)).to_contain_text("all 60 points")
         assert "secret" not in other.content()
@@ -101,7 +103,7 @@ def test_pasted_cells_with_ambiguous_dates_and_a_bad_row(page):
     click(page, "Paste cells")
     page.get_by_role("textbox").fill("day\tn\n03/04/2025\t1\n04/04/2025\tn/a\n05/04/2025\t3")
     click(page, "Use these cells")
-    page.keyboard.press("Escape")
+    expect(page.get_by_role("textbox")).to_be_hidden()
     expect(sentence(page)).to_contain_text("all 60 points")
     click(page, "3 April 2025")
     expect(page.locator(".lv-notice")).to_have_text(

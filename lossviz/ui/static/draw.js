@@ -174,7 +174,7 @@ class Figure {
     const half = Math.min(text.length * em * 0.27 + 3, width / 2);
     write(node, text);
     set(node, "x", Math.min(Math.max(x, half), width - half));
-    set(node, "y", y < 1.8 * em ? y + 1.6 * em : y - 0.8 * em);
+    set(node, "y", y + em * (y < 1.8 * em ? 1.6 : node.matches(".on-line") ? 0.35 : -0.8));
   }
 
   remove() {

@@ -35,9 +35,11 @@ export async function mount(component) {
   });
 }
 
-// "Show me" links sit far below the plots that they set.
 document.addEventListener("click", ({ target }) => {
-  if (target.closest(".st-key-questions a")) document.querySelector("h1").scrollIntoView(false);
+  if (!target.closest(".stPageLink a")) return;
+  for (const view of document.querySelectorAll(".lv")) panels.get(view.parentElement)?.playback?.reset();
+  // "Show me" links sit far below the plots that they set.
+  if (target.closest(".st-key-questions")) document.querySelector("h1").scrollIntoView(false);
 }, true);
 
 class Panel {

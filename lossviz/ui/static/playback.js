@@ -55,6 +55,13 @@ export class Playback {
     this.panel.commit(this.key);
   }
 
+  // A link is about to set every value, perhaps to what the page already has.
+  reset() {
+    this.abandon();
+    delete this.panel.local[this.key];
+    this.panel.sync();
+  }
+
   abandon() {
     cancelAnimationFrame(this.timer);
     this.timer = null;

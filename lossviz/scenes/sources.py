@@ -17,7 +17,8 @@ from lossviz.scenes.linked import outliers
 from lossviz.scenes.points import Points
 
 BUILT_IN = {"thermostat": "Thermostat", "leverage": "Far point", "engel": "Engel"}
-DENSE = 1500  # With more points than this, the plot leaves out those that others would hide.
+DENSE = 1500  # With more points than this, the plot is thinned.
+GRIDS, MOST_PATCHES = (400, 280, 200, 140, 95), 5500
 
 
 @dataclass(eq=False)
@@ -68,11 +69,8 @@ class Source:
         """The zoomed view leaves out values far beyond the middle four fifths."""
         low, high = np.quantile(self.y, [0.1, 0.9], method="nearest")
         near = self.y[np.abs(self.y - (low + high) / 2) <= (4 * (high - low) or np.inf)]
-        least, most = near.min(), near.max()
-        # Room is left on the outliers' side, where the squared fit goes.
-        least, most = np.clip(
-            [least - 3 * (most - least), most + 3 * (most - least)], self.y.min(), self.y.max()
-        )
+        room = 3 * (high - low)  # On the outliers' side, where the squared fit goes.
+        least, most = max(near.min() - room, self.y.min()), min(near.max() + room, self.y.max())
         return {
             "auto": Axis(self.y_name, *_padded(least, most, 0.08)),
             "full": Axis(self.y_name, *_padded(self.y.min(), self.y.max(), 0.08)),
@@ -84,7 +82,10 @@ class Source:
             across = self.x_axis.place(self.x)
             up = self.y_axes[view].place(self.y).clip(0, 1)
             far = np.flatnonzero(outliers(fit(self.x, self.y, Absolute(), degree)))
-            patches, spots = _one_per_cell(across, up, 90), _one_per_cell(across[far], up[far], 400)
+            spots = _one_per_cell(across[far], up[far], GRIDS[0])
+            for cells in GRIDS:  # As fine as can be drawn, or the dense middle would look empty.
+                if len(patches := _one_per_cell(across, up, cells)) <= MOST_PATCHES:
+                    break
             self._visible[degree, view] = np.union1d(patches, far[spots])
         return self._visible[degree, view]
 

@@ -99,7 +99,7 @@ def draw(settings: Settings) -> Frame:
     used = f"all {count:,} points" if count > 1 else "the one point"
     sentence = f"Each curve is fitted to {used}, and scored by its mean {judge_label} loss."
     if len(shown) < count:
-        sentence += f" The plot draws {len(shown):,}: it thins only points that others would cover."
+        sentence += f" The plot draws {len(shown):,}: it thins dense patches, and hides no outlier."
     if rough := [
         catalogue.LOSSES[name].label for name, each in fits.items() if not each.loss.convex
     ]:

@@ -70,6 +70,8 @@ def _own_ticks(
         room = 3 if low < -knee * 2 else 5
         decades = [10.0**power for power in range(first, last + 1, (last - first) // room + 1)]
         ticks = tuple(tick for tick in (0, *decades, *(-d for d in decades)) if low <= tick <= high)
+        if knee:  # The first decade may crowd the 0.
+            ticks = tuple(t for t in ticks if not 0 < abs(axis.place(t) - axis.place(0)) < 0.07)
     return {
         "type": "linear",
         "range": axis.warp((low, high)).tolist(),

@@ -45,7 +45,7 @@ const SHAPES = {
     return `M${point}m${-r},0a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
   }),
   pins: each(([x, y], { width, height, em }) => {
-    const turns = x <= 0 ? 2 : x >= width ? 0 : y < height / 2 ? 3 : 1;
+    const turns = x <= 0 ? 2 : x > width - 0.1 ? 0 : y < height / 2 ? 3 : 1;
     return `${arrowhead([x, y], (turns * Math.PI) / 2, em * 0.7)}Z`;
   }),
   segments: eachPair((from, to) => `M${from}L${to}`),

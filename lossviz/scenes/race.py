@@ -62,10 +62,10 @@ def _boundary(style: str, title: str, weights: Floats) -> Plot:
         normal = weights[1:] / length
         nearest, along = normal * np.clip(-weights[0] / length, -5, 5), 5 * normal[::-1] * [1, -1]
         edge = np.array([nearest - along, nearest + along])
-        plot.add("area", f"{style} wash", *np.vstack([edge, edge[::-1] + 10 * normal]).T)
+        plot.add("area", f"{style}", *np.vstack([edge, edge[::-1] + 10 * normal]).T)
         plot.add("line", style, *edge.T)
     for label, (kind, look) in enumerate([("dots", "data small"), ("crosses", "beyond small")]):
         x, y = POINTS[label == LABELS].T
         plot.add(kind, look, x, y, f"class {label}")
-    plot.legend.append(("area", f"{style} wash", "predicts 1"))
+    plot.legend.append(("area", f"{style}", "predicts 1"))
     return plot

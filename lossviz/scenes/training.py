@@ -140,7 +140,7 @@ def _rate_plot(rate: float) -> Plot:
     plot.description = (
         f"The present rate, {rate:g}, is {'above' if rate > LIMIT else 'below'} that."
     )
-    plot.band("squared wash", LIMIT, x.high)
+    plot.band("squared", LIMIT, x.high)
     plot.upright("squared", LIMIT)
     plot.dots("data big", rate, 0.5)
     return plot

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import orjson
 
+from lossviz.scenes.controls import Settings
 from lossviz.scenes.frame import Axis, Frame, Plot, number
+from lossviz.scenes.scene import Scene
 
 RESOLUTION = 4000  # Marks travel as whole numbers: 0 at an axis's low end, this at its high end.
 
@@ -25,6 +27,14 @@ def encode(frame: Frame) -> bytes:
 
 def encode_error(error: Exception) -> bytes:
     return orjson.dumps({"error": str(error)})
+
+
+def drawn(scene: Scene, settings: Settings) -> tuple[bytes, bool]:
+    """The frame and True, or False with an error such as too few points left for the degree."""
+    try:
+        return encode(scene.draw(settings)), True
+    except ValueError as error:
+        return encode_error(error), False
 
 
 def _figure(plot: Plot) -> dict[str, Any]:

@@ -46,9 +46,6 @@ def show(
         if key != lead and control.place == "side":
             with rest if key in sliders else extras:
                 widget(scene, control, settings[key])
-    with extras:
-        _buttons(lesson, settings, side)
-        _more(scene, settings)
     if not presenting:
         with right.container(key="heading", horizontal=True, vertical_alignment="bottom"):
             st.title(lesson.title, anchor=False, width="content")
@@ -60,12 +57,15 @@ def show(
         with right.container(key="above"):
             above(settings)
     with right.container(key="main"):
-        live_panel(scene, settings, lesson.layout(settings), downloads)
+        drawn = live_panel(scene, settings, lesson.layout(settings), downloads)
+    with extras:
+        _buttons(lesson, settings, side if drawn else None)
+        _more(scene, settings)
     with tools:
-        _tools(lesson, settings, lead)
+        _tools(lesson, settings, lead if drawn else None)
     if not presenting:
         with right.container(key="words"):
-            if below:
+            if below and drawn:
                 below(settings)
             words.show(lesson, settings)
 

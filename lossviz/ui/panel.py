@@ -17,12 +17,9 @@ export default async function (component) {
 """
 
 
-def live_panel(scene: Scene, settings: Settings, layout: str, downloads: bool = False) -> None:
-    """`layout` names the plots row by row, as CSS's grid-template does."""
-    try:
-        frame = figures.encode(scene.draw(settings))
-    except ValueError as error:
-        frame = figures.encode_error(error)
+def live_panel(scene: Scene, settings: Settings, layout: str, downloads: bool = False) -> bool:
+    """Whether the scene could be drawn. `layout` places the plots, as CSS's grid-template does."""
+    frame, drawn = figures.drawn(scene, settings)
     controls = list(scene.controls(settings))
     played = [each for each in controls if isinstance(each, Count) and each.place == "playback"]
     key = f"panel-{scene.name}"
@@ -49,6 +46,7 @@ def live_panel(scene: Scene, settings: Settings, layout: str, downloads: bool = 
         ],
         downloads=downloads,
     )
+    return drawn
 
 
 def still_panel(frame: Frame, layout: str) -> None:

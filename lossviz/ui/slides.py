@@ -20,7 +20,7 @@ def page(lesson: Lesson, settings: Settings, key: str) -> str:
         "stops": [slider.write(stop) for stop in stops],
         "start": stops.index(settings[key]),
         "frames": [
-            orjson.Fragment(figures.encode(scene.draw({**settings, key: stop}))) for stop in stops
+            orjson.Fragment(figures.drawn(scene, {**settings, key: stop})[0]) for stop in stops
         ],
     }
     return Template(_static("slides.html")).substitute(

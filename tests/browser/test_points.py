@@ -90,5 +90,7 @@ def test_removing_too_many_points_says_so_and_can_be_undone(server, page):
     page.locator("[data-figure=fit] .lv-plot").press("PageDown")
     page.keyboard.press("Delete")
     expect(page.locator(".st-key-main .lv-sentence")).to_contain_text("needs 2 distinct x")
+    settle(page)
+    expect(page.locator(".stException")).to_have_count(0)
     click(page, "Undo")
     expect(page.locator(".st-key-main .lv-sentence")).to_contain_text("from the truth")

@@ -22,7 +22,7 @@ RATES = log_stops(0.005, 3)
 TIME = datasets.thermostat().x
 LIMIT = stable_rate(TIME)
 CHARTED = np.arange(0, EPOCHS + 1, 25)  # Odd spacing, so that a two-step wobble shows.
-EPOCH = Axis("Epoch", 0, EPOCHS, ticks=(0, 2000, 4000))
+EPOCH = Axis("Epoch", -220, EPOCHS + 220, ticks=(0, 2000, 4000))
 TEMPERATURE = Axis(
     "Temperature (compressed)", -10, 135, knee=4, centre=73, ticks=(0, 50, 65, 70, 75, 80, 90, 120)
 )

@@ -1,105 +1,97 @@
-"""`fit` beside every library that minimises the same objective: python -m benchmarks.fits"""
+"""`fit` beside the libraries that minimise the same objective: python -m benchmarks.fits [LOSS]"""
 
+import itertools
+import sys
 import time
 import warnings
 from statistics import median
 
 import numpy as np
-import statsmodels.api as sm
-from scipy import optimize
-from sklearn.linear_model import QuantileRegressor
+from numpy.polynomial.polynomial import polyfit, polyval
 from threadpoolctl import threadpool_limits
 
-from lossviz import Huber, Pinball, fit
+from benchmarks.peers import libraries as peer
+from lossviz import fit, losses
+from lossviz.fitting.starts import trial_count
+
+PEERS = {
+    "Squared": (losses.Squared(), peer.lstsq, peer.polyfit),
+    "Absolute": (losses.Absolute(), peer.quantreg, peer.highs),
+    "Huber": (losses.Huber(1.0), peer.rlm, peer.least_squares),
+    "Pinball": (losses.Pinball(0.75), peer.quantreg, peer.highs),
+    "Threshold": (losses.Threshold(1.0), peer.brute),
+    "Log-cosh": (losses.LogCosh(1.0), peer.l_bfgs),
+    "Expectile": (losses.Expectile(0.75), peer.l_bfgs),
+    "Tukey": (losses.Tukey(2.5), peer.rlm, peer.l_bfgs),
+    "Barron, α = 1": (losses.Barron(1.0, 1.0), peer.least_squares, peer.l_bfgs),
+    "Barron, α = 0": (losses.Barron(0.0, 1.0), peer.least_squares, peer.l_bfgs),
+    "A function": (losses.as_loss(lambda r: np.maximum(abs(r) - 0.5, 0)), peer.bfgs),
+}
+PATIENCE = 0.3  # Seconds that one peer gets on one sample, before its time is scaled up.
 
 
-def rlm(powers, y, loss):
-    model = sm.RLM(y, powers, M=sm.robust.norms.HuberT(loss.delta))
-    return model.fit(update_scale=False, start_scale=1.0).params
-
-
-def least_squares(powers, y, loss):
-    start = np.linalg.lstsq(powers, y)[0]
-    return optimize.least_squares(
-        lambda w: powers @ w - y, start, lambda w: powers, loss="huber", f_scale=loss.delta
-    ).x
-
-
-def l_bfgs(powers, y, loss):
-    """No library's Huber regression, but what a practised user might write on top of SciPy."""
-
-    def objective(w):
-        r = powers @ w - y
-        return loss.value(r).mean(), loss.gradient(r) @ powers / len(y)
-
-    start = np.linalg.lstsq(powers, y)[0]
-    return optimize.minimize(objective, start, jac=True, method="L-BFGS-B").x
-
-
-def quantreg(powers, y, loss):
-    return sm.QuantReg(y, powers).fit(loss.tau).params
-
-
-def highs(powers, y, loss):
-    zeros, bounds = np.zeros(powers.shape[1]), (loss.tau - 1, loss.tau)
-    dual = optimize.linprog(-y, A_eq=powers.T, b_eq=zeros, bounds=bounds, method="highs-ipm")
-    return -dual.eqlin.marginals
-
-
-def scikit_learn(powers, y, loss):
-    model = QuantileRegressor(quantile=loss.tau, alpha=0, fit_intercept=False)
-    return model.fit(powers, y).coef_
-
-
-def peers(loss, rows):
-    if isinstance(loss, Huber):
-        return [rlm, least_squares, l_bfgs]
-    return [quantreg, highs] + [scikit_learn] * (rows <= 1000)  # It takes minutes beyond that.
-
-
-def sample(rows, seed):
+def sample(rows, seed, tied=False):
+    """Tied data has 12 distinct x, and whole-number y of which most are 0."""
     generator = np.random.default_rng(seed)
     x = generator.uniform(-1, 1, rows)
     y = np.polyval(generator.normal(0, 2, 4), x) + generator.normal(0, 0.5, rows)
-    return x, y + (generator.random(rows) < 0.1) * generator.normal(20, 10, rows)
+    y += (generator.random(rows) < 0.1) * generator.normal(20, 10, rows)
+    if tied:
+        return np.floor(6 * x) / 6, np.maximum(y - np.quantile(y, 0.6), 0).round()
+    return x, y
 
 
-def race(loss, rows, seed):
+def timed(call):
+    """The median seconds of up to 15 calls, and the answers."""
+    seconds, answers = [], []
+    while len(seconds) < 15 and sum(seconds) < PATIENCE:
+        began = time.perf_counter()
+        answers.append(call())
+        seconds.append(time.perf_counter() - began)
+    return median(seconds), answers
+
+
+def run_peer(method, x, y, loss):
+    """A loss that may have several minima gets as many starts as `fit` tries."""
+    if loss.convex or loss.shape == "step":
+        return timed(lambda: method(x, y, loss))
+    picks = np.random.default_rng(0).integers(0, len(x), (14, 4))
+    starts = iter([peer.lstsq(x, y), *(polyfit(x[each], y[each], 3) for each in picks)])
+    seconds, answers = timed(lambda: method(x, y, loss, next(starts)))
+    return seconds * trial_count(3), answers
+
+
+def race(loss, methods, x, y):
     """Seconds and objective for lossviz and for each peer, on one sample."""
-    x, y = sample(rows, seed)
-    runners = {"lossviz": lambda: fit(x, y, loss, 3)}
-    for peer in peers(loss, rows):
-        runners[peer.__name__] = lambda peer=peer: peer(np.vander(x, 4), y, loss)
-    results = {}
-    for name, run in runners.items():
-        seconds = []
-        while len(seconds) < 15 and sum(seconds) < 0.5:
-            start = time.perf_counter()
-            answer = run()
-            seconds.append(time.perf_counter() - start)
-        curve = answer.predict(x) if name == "lossviz" else np.polyval(answer, x)
-        results[name] = median(seconds), loss.value(curve - y).mean()
+    seconds, (best, *_) = timed(lambda: fit(x, y, loss, 0 if loss.shape == "step" else 3))
+    assert best.converged
+    results = {"lossviz": (seconds, loss.value(best.predict(x) - y).mean())}
+    for method in methods:
+        seconds, answers = run_peer(method, x, y, loss)
+        objective = np.nanmin([loss.value(polyval(x, each) - y).mean() for each in answers])
+        results[method.__name__] = seconds, objective
     return results
 
 
-def main():
+def main(only=""):
     warnings.simplefilter("ignore")
-    print("| Loss | Rows | lossviz | Fastest peer | Speed-up | Objective above the best | L-BFGS |")
-    print("|---|---|---|---|---|---|---|")
-    for loss in Huber(1.0), Pinball(0.75):
-        for rows in 60, 1000, 100_000:
-            races = [race(loss, rows, seed) for seed in range(200, 209)]
+    print("| Loss | Data | 60 rows | 1,000 rows | 100,000 rows | Excess |\n" + "|---" * 6 + "|")
+    for (label, (loss, *methods)), tied in itertools.product(PEERS.items(), (False, True)):
+        if only not in label:
+            continue
+        cells, excess = [], -1
+        for rows, samples in (60, 15), (1000, 15), (100_000, 3):
+            races = [race(loss, methods, *sample(rows, 200 + i, tied)) for i in range(samples)]
             seconds = {name: median(result[name][0] for result in races) for name in races[0]}
             ours = seconds.pop("lossviz")
-            best = min(seconds.keys() - {"l_bfgs"}, key=seconds.get)
-            by_hand = f"{seconds['l_bfgs'] / ours:.1f}×" if "l_bfgs" in seconds else ""
-            excess = max(r["lossviz"][1] / min(r[name][1] for name in seconds) - 1 for r in races)
-            print(
-                f"| {loss} | {rows:,} | {ours * 1e3:.2f} ms | {best}, {seconds[best] * 1e3:.1f} ms "
-                f"| {seconds[best] / ours:.1f}× | {excess:+.0e} | {by_hand} |"
-            )
+            best = min(seconds, key=seconds.get)
+            cells.append(f"{ours * 1e3:.3g} ms, {seconds[best] / ours:,.1f}× {best}")
+            for result in races:
+                excess = max(excess, *(result["lossviz"][1] / result[n][1] - 1 for n in seconds))
+        data = "tied" if tied else "continuous"
+        print(f"| {label} | {data} | {' | '.join(cells)} | {excess:+.0e} |", flush=True)
 
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        main()
+        main(*sys.argv[1:])

@@ -1,8 +1,6 @@
 """Loss functions, the fits they want, and what gradient descent reaches."""
 
 from lossviz import datasets
-from lossviz.classification import CrossEntropy, HalfBrier, train_classifier
-from lossviz.descent import Run, descend
 from lossviz.fitting import Fit, fit, suggest_delta
 from lossviz.losses import (
     Absolute,
@@ -17,10 +15,15 @@ from lossviz.losses import (
     Tukey,
 )
 from lossviz.tables import read_table
+from lossviz.training.classifiers import CrossEntropy, HalfBrier, train_classifier
+from lossviz.training.descent import descend
+from lossviz.training.optimisers import Adam, Momentum, Plain
+from lossviz.training.run import Run
 
 __version__ = "0.1.0"
 __all__ = [
     "Absolute",
+    "Adam",
     "Barron",
     "CrossEntropy",
     "Expectile",
@@ -29,7 +32,9 @@ __all__ = [
     "Huber",
     "LogCosh",
     "Loss",
+    "Momentum",
     "Pinball",
+    "Plain",
     "Run",
     "Squared",
     "Threshold",

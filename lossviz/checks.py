@@ -24,7 +24,7 @@ def finite_array(name: str, values: ArrayLike, dimensions: int = 1) -> Floats:
         raise ValueError(f"{name} must be {dimensions}-dimensional, not of shape {array.shape}")
     if not array.size:
         raise ValueError(f"{name} is empty")
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:
         position = np.argwhere(~np.isfinite(array))[0][0]
         raise ValueError(f"{name} must be finite, but has NaN or infinity at position {position}")
     return array
@@ -43,6 +43,11 @@ def between(name: str, value: float, low: float, high: float = math.inf) -> None
         raise ValueError(f"{name} must be a finite number {span}, not {value!r}")
 
 
+def fraction(name: str, value: float) -> None:
+    if not (isinstance(value, Real) and 0 <= value < 1):
+        raise ValueError(f"{name} must be at least 0 and below 1, not {value!r}")
+
+
 def whole(name: str, value: int, low: int, high: int) -> None:
-    if not (isinstance(value, Integral) and low <= value <= high):
+    if not (isinstance(value, (int, Integral)) and low <= value <= high):
         raise ValueError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}")

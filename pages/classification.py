@@ -1,7 +1,7 @@
 """Scores for probabilities, and how they train from a confident mistake."""
 
-from lossviz.classification import CrossEntropy, HalfBrier
 from lossviz.scenes.classification import CLASSIFICATION
+from lossviz.training.classifiers import CrossEntropy, HalfBrier
 from lossviz.ui.lesson import Lesson, Question
 from lossviz.ui.page import show
 

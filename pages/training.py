@@ -3,12 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from lossviz.descent import Run, rms
 from lossviz.losses import Huber, Loss
 from lossviz.scenes import catalogue
 from lossviz.scenes.controls import Settings
 from lossviz.scenes.frame import number
 from lossviz.scenes.training import TRAINING, readings, trace
+from lossviz.training.loop import gradient_descent
+from lossviz.training.run import Run, rms
 from lossviz.ui.lesson import Lesson, Question
 from lossviz.ui.page import show
 from lossviz.ui.table import fixed, table
@@ -85,6 +86,7 @@ LESSON = Lesson(
     ),
     explanation=EXPLANATION,
     losses=lambda settings: catalogue.labelled(catalogue.CLASSIC, settings),
+    source=(gradient_descent,),
 )
 
 

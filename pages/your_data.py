@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from lossviz.losses import LOSSES
 from lossviz.scenes import catalogue, linked
 from lossviz.scenes.controls import Settings
 from lossviz.scenes.frame import counted, number
@@ -76,7 +77,7 @@ LESSON = Lesson(
 
 def details(settings: Settings) -> None:
     points, named = fitted(settings)
-    fits = {catalogue.label(name, settings): fit for name, fit in named.items()}
+    fits = {catalogue.make(name, settings).title: fit for name, fit in named.items()}
     scores = [
         [
             name,
@@ -107,7 +108,7 @@ def distrusted(settings: Settings) -> None:
     far = np.flatnonzero(linked.outliers(robust))
     worst = far[np.argsort(-np.abs(robust.residuals[far]), kind="stable")[:MOST_LISTED]]
     rows, x = exports.file_rows(data, points), exports.x_column(data, points)
-    caption = f"{catalogue.LOSSES[name].label} distrusts {counted(len(far), 'point')}"
+    caption = f"{LOSSES[name].label} distrusts {counted(len(far), 'point')}"
     caption += ", over 3 noise levels away" + f" (the worst {MOST_LISTED})" * (
         len(far) > len(worst)
     )

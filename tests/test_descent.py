@@ -4,8 +4,20 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from lossviz import Absolute, Huber, Loss, Squared, datasets, descend, fit
-from lossviz.descent import stable_rate
+from lossviz import (
+    Absolute,
+    Adam,
+    Huber,
+    Loss,
+    Momentum,
+    Pinball,
+    Plain,
+    Squared,
+    datasets,
+    descend,
+    fit,
+)
+from lossviz.training.descent import descend_together, pose, stable_rate
 from tests.test_fitting import EVERY
 
 DATA = datasets.thermostat()
@@ -122,3 +134,91 @@ def test_a_run_cut_short_is_the_shorter_run():
 def test_bad_settings_are_named(rate, epochs, cause):
     with pytest.raises(ValueError, match=cause):
         run(Huber(), rate, epochs)
+
+
+# From PyTorch 2.13 in float64: huber_loss with delta 2, SGD or Adam at rate 0.05, 200 epochs,
+# and each epoch's batches from default_rng(3).permutation(60).
+@pytest.mark.parametrize(
+    ("optimiser", "batch_size", "coefficients"),
+    [
+        (Plain(), None, [69.3982964264, 3.1263468546, -1.4929376664, 2.9672848188]),
+        (Plain(), 16, [71.1898548268, 1.3884144445, -2.8296211701, 2.1201769135]),
+        (Momentum(), None, [71.4461386961, 0.3356896517, -2.6966709995, 3.0247127097]),
+        (Momentum(0.5), 16, [71.3733584861, 0.6739453174, -2.7439396349, 2.7327860135]),
+        (Adam(), None, [67.1257084759, 5.0102189091, -0.2667591821, 3.3140727671]),
+        (Adam(), 16, [71.0925281927, 1.8480981313, -3.2082906596, 2.1088161497]),
+    ],
+)
+def test_optimisers_match_pytorch(optimiser, batch_size, coefficients):
+    options = {"optimiser": optimiser, "batch_size": batch_size, "seed": 3, "start": [60, 1, -2, 3]}
+    for _ in range(2):  # An optimiser remembers nothing of an earlier run.
+        reached = descend(DATA.x, DATA.y, Huber(2), epochs=200, **options)
+        assert_allclose(reached.coefficients, coefficients, atol=1e-9, rtol=0)
+
+
+def test_momentum_raises_the_stability_limit():
+    limit = 1.5 * stable_rate(DATA.x)
+    for rate, diverges in (0.99 * limit, False), (1.01 * limit, True):
+        result = descend(DATA.x, DATA.y, Squared(), learning_rate=rate, optimiser=Momentum(0.5))
+        assert (result.status == "diverged") == diverges
+
+
+@pytest.mark.parametrize(
+    ("rate", "arrivals", "wobbles", "verdict"),
+    [
+        (0.05, [143, 1444, 1476], [0, 0.030, 0], "converged"),
+        (0.25, [26, 289, 294], [0, 0.186, 0], "oscillating"),
+    ],
+)
+def test_rescaled_features(rate, arrivals, wobbles, verdict):
+    losses = Squared(), Absolute(), Huber(1)
+    runs = [descend(DATA.x, DATA.y, loss, learning_rate=rate, rescale=True) for loss in losses]
+    gaps = [each.residuals(slice(None)) - each.optimum.residuals for each in runs]
+    assert [np.argmax(np.sqrt((gap**2).mean(axis=1)) < 0.05) for gap in gaps] == arrivals
+    assert [round(each.wobble, 3) for each in runs] == wobbles
+    assert [each.status for each in runs] == ["converged", verdict, "converged"]
+    assert_allclose(runs[0].coefficients, np.polyfit(DATA.x, DATA.y, 3)[::-1])
+
+
+def test_a_start_is_the_same_curve_with_or_without_rescaling():
+    for rescale in False, True:
+        begun = descend(DATA.x + 5, DATA.y, Huber(), epochs=0, start=[1, 2, 0, -1], rescale=rescale)
+        assert_allclose(begun.predict([5, 6]), [-114, -203])
+
+
+def test_runs_taken_together_are_the_runs_taken_alone():
+    cases = [(Huber(1), 0.05, 4), (Huber(5), 1.4, 4), (Huber(0.2), 0.3, 9)]
+    samples = [datasets.thermostat(spikes) for _, _, spikes in cases]
+    optima = [fit(data.x, data.y, case[0]) for data, case in zip(samples, cases, strict=True)]
+    problems = [pose(best.basis, data.y) for best, data in zip(optima, samples, strict=True)]
+    together = descend_together(optima, problems, [rate for _, rate, _ in cases], 300)
+    for each, data, (loss, rate, _) in zip(together, samples, cases, strict=True):
+        assert_allclose(each.history, descend(data.x, data.y, loss, 3, rate, 300).history)
+
+
+@pytest.mark.parametrize(("spikes", "seed"), [(17, 7), *((3 * i, i) for i in range(6))])
+def test_a_nearer_run_is_never_the_unfinished_one(spikes, seed):
+    data = datasets.thermostat(spikes, seed=seed)
+    losses = Squared(), Absolute(), Huber(1), Pinball(0.6)
+    runs = [descend(data.x, data.y, loss, learning_rate=1) for loss in losses]
+    (yardstick,) = {each.yardstick for each in runs}
+    for each in runs:
+        gap = np.sqrt(np.mean((each.predict(data.x) - each.optimum.predict(data.x)) ** 2))
+        assert each.status != ("converged" if gap > yardstick else "unfinished")
+
+
+def test_the_yardstick_is_a_fifth_of_the_noise_in_the_units_of_y():
+    x, noise = np.linspace(0, 1, 5000), np.random.default_rng(1).normal(size=5000)
+    assert descend(x, 40 * noise, Squared(), epochs=0).yardstick == pytest.approx(8, rel=0.05)
+
+
+def test_any_of_several_minima_counts_as_converged():
+    assert descend([0, 0], [10, 20], Absolute(), 0, start=[15]).status == "converged"
+
+
+@pytest.mark.parametrize(
+    "options", [{"start": [1, 2]}, {"batch_size": 0}, {"optimiser": "adam"}, {"seed": -1}]
+)
+def test_bad_options_are_named(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        descend(DATA.x, DATA.y, Huber(), **options)

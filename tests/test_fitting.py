@@ -21,7 +21,9 @@ from lossviz import (
     fit,
     suggest_delta,
 )
-from lossviz.fitting import newton, vertex
+from lossviz.fitting import newton, solvers, vertex, window
+from lossviz.fitting.optimality import is_minimum
+from tests import oracles
 
 EVERY = [
     Squared(),
@@ -104,6 +106,94 @@ def test_tolerance_ignores_units(unit):
     assert_allclose(line.coefficients / unit, [0, 2], atol=1e-9)
 
 
+@pytest.mark.parametrize(("far", "degree"), [(9999, 6), (999, 10)])
+def test_one_far_x(far, degree):
+    x, y = np.append(np.arange(1, 21), far), np.arange(21) % 5
+    best, columns = fit(x, y, Squared(), degree), oracles.design(x, degree)
+    exact = columns @ (columns.T @ y)
+    assert_allclose(best.predict(x), exact, atol=1e-10)
+    assert_allclose([eval(best.equation, {"x": each}) for each in x.tolist()], exact, atol=1e-4)
+    assert exact[19].round(3) == 4.227 if degree == 6 else abs(exact[20]) < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_predict_residuals_and_equation_agree_however_x_is_spread(seed):
+    generator = np.random.default_rng(seed)
+    x = generator.choice([generator.random(30), generator.lognormal(0, 4, 30), np.arange(30) % 12])
+    x[:2] += generator.choice([0, 1e3, -1e6, 1e12], 2)
+    x = generator.choice([1, 1e-8, 1e20]) * (x + generator.choice([0, 2000]))
+    y, degree = generator.normal(generator.choice([0, 1e4]), 1, 30), int(generator.integers(0, 11))
+    best = fit(x, y, EVERY[seed % len(EVERY)], degree)
+    curve = y + best.residuals
+    assert best.converged
+    assert_allclose(best.predict(x), curve, rtol=1e-13, atol=1e-11 * np.ptp(curve))
+    assert_allclose(eval(best.equation, {"x": x}), curve, rtol=2e-12, atol=1e-5 * np.ptp(curve))
+    columns = oracles.design(x, degree)
+    assert_allclose(fit(x, y, Squared(), degree).predict(x), columns @ (columns.T @ y), atol=1e-8)
+
+
+def test_powers_that_overflow_are_refused_and_not_printed():
+    best = fit(1e60 * np.arange(12), np.arange(12) % 3, Squared(), 10)
+    assert_allclose(eval(best.equation, {"x": 1e60}), best.predict(1e60), atol=1e-4)
+    with pytest.raises(ValueError, match="cannot be written out"):
+        _ = fit(1e60 * np.append(np.arange(11), 1e9), np.arange(12) % 3, Squared(), 10).equation
+
+
+def test_tied_data_drawn_from_the_default_random_stream():
+    generator = np.random.default_rng(0)
+    x = generator.uniform(0, 10, 1000)
+    best = fit(x, 1.0 * (generator.random(1000) < x / 10), Pinball(0.9), degree=1)
+    assert best.converged and round(best.objective, 4) == 0.0477
+    assert_allclose(best.coefficients, [1, 0], atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_ties_whatever_the_source_of_x(seed):
+    generator, count = np.random.default_rng(seed // 6), [300, 1000, 5000][seed % 3]
+    x = generator.uniform(0, 10, count) if seed % 2 else np.arange(count) % 50 / 5
+    y = (generator.random(count) < x / generator.choice([10, 25])) * generator.integers(1, 3, count)
+    tau, degree = generator.choice([0.1, 0.5, 0.9]), int(generator.integers(1, 5))
+    best = fit(x, y, Pinball(tau), degree)
+    oracle = oracles.pinball_sum(oracles.pinball_residuals(x, y, tau, degree), tau) / count
+    assert best.converged and best.objective <= oracle * (1 + 1e-9)
+
+
+def test_points_on_both_edges_of_the_window_count():
+    best = fit(np.zeros(6), [0, 5, 9, 2, 2, 7], Threshold(1), degree=0)
+    assert (best.predict(0), best.objective, best.converged) == (1, 0.5, True)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_no_centre_between_two_points_has_a_fuller_window(seed):
+    generator = np.random.default_rng(seed)
+    unit = generator.choice([1, 0.1, 0.3, 1e-7])
+    y = unit * generator.integers(0, 15, 12) + generator.choice([0, 72.1])
+    loss = Threshold(unit * generator.choice([0.5, 1, 2]))
+    best = fit(0 * y, y, loss, degree=0)
+    tried = loss.value(np.add.outer(y / 2, y / 2).reshape(-1, 1) - y).mean(axis=1)
+    assert (
+        best.converged and best.objective == loss.value(best.predict(0) - y).mean() <= tried.min()
+    )
+
+
+@pytest.mark.parametrize("loss", EVERY, ids=repr)
+def test_a_wrong_answer_is_not_converged_whatever_its_solver_claims(loss, monkeypatch):
+    data, honest = datasets.thermostat(), solvers.METHODS[loss.shape]
+    monkeypatch.setitem(
+        solvers.METHODS,
+        loss.shape,
+        lambda *problem: ((weights + 1e-4, pulls) for weights, pulls in honest(*problem)),
+    )
+    assert not fit(data.x, data.y, loss).converged
+
+
+def test_a_ridge_and_a_thin_window_are_not_minima():
+    between_two_points = np.array([-3.0, 3])
+    pulls = Tukey().gradient(between_two_points)
+    assert not is_minimum(np.ones((1, 2)), between_two_points, Tukey(), pulls, slack=1e-12)
+    assert not window.is_fullest(np.array([0, 5, 5.5]), centre=0, width=1)
+
+
 def test_exact_fit_with_zero_scale():
     x, y = range(7), [1, 3, 5, 70, 9, 11, 13]
     for loss, intercept in (Absolute(), 1), (Huber(1), 7 / 6), (Squared(), 10):
@@ -139,6 +229,7 @@ def test_a_fit_cut_short_says_so(monkeypatch):
     data, whole = datasets.thermostat(), newton.minimise
     monkeypatch.setattr(vertex, "MAX_SWINGS", 1)
     monkeypatch.setattr(newton, "minimise", lambda *arguments: whole(*arguments[:4], 1))
+    assert not fit(data.x, data.y, lambda r: abs(r) ** 1.1, 6).converged
     assert not fit(data.x, data.y, Absolute(), 6).converged
     assert not fit(data.x, data.y, Huber(0.1), 6).converged
 

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import special
 
 from lossviz import Absolute, Barron, Expectile, Huber, LogCosh, Pinball, Squared, Threshold, Tukey
+from lossviz.losses import REGISTRY
 
 LOSSES = [
     *(Squared(), Absolute(), Huber(2), Huber(1e-7), Pinball(0.75), Threshold(1.5), LogCosh(0.7)),
@@ -44,8 +45,7 @@ def test_formula_gives_the_value(loss):
 @pytest.mark.parametrize("loss", LOSSES, ids=repr)
 def test_gradient_and_curvature_are_slopes(loss):
     for curve, slope in (loss.value, loss.gradient), (loss.gradient, loss.curvature):
-        if (type(loss), slope.__name__) != (Squared, "curvature"):  # Its fit needs no curvature.
-            assert_allclose((curve(R + 1e-6) - curve(R - 1e-6)) / 2e-6, slope(R), atol=1e-7)
+        assert_allclose((curve(R + 1e-6) - curve(R - 1e-6)) / 2e-6, slope(R), atol=1e-7)
 
 
 @pytest.mark.parametrize("loss", LOSSES, ids=repr)
@@ -55,6 +55,28 @@ def test_immutable_and_elementwise(loss):
     assert loss.value(0) == loss.gradient(0) == 0
     assert loss.value([[1, -2]]).tolist() == [[loss.value(1.0), loss.value(-2.0)]]
     assert loss.gradient([[1, -2]]).tolist() == [[loss.gradient(1.0), loss.gradient(-2.0)]]
+
+
+def test_every_registered_loss_is_tested_and_has_a_look_of_its_own():
+    assert {type(loss) for loss in LOSSES} == set(REGISTRY)
+    for declared in "name", "label", "colours", "dashes":
+        assert len({getattr(loss, declared) for loss in REGISTRY}) == len(REGISTRY)
+    for loss in REGISTRY:
+        assert len(loss.parameters) == len(dataclasses.fields(loss))
+        assert re.search(r"\b(17|18|19|20)\d\d\b", loss.__doc__), "the docstring names a source"
+
+
+@pytest.mark.parametrize("loss", [each for each in LOSSES if each != Huber(1e-7)], ids=repr)
+def test_what_a_loss_declares_is_true(loss):
+    r = np.arange(-4000, 4001) / 200
+    bends = np.diff(loss.value(r), 2)
+    assert loss.convex == (bends.min() > -1e-12)
+    corners = r[1:-1][np.abs(bends) > 1e-3]
+    assert set(corners.round(1)) == set(loss.kinks)
+    assert loss.capped == (loss.gradient(2e50) < 1.99 * loss.gradient(1e50) + 1e-99)
+    sizes = [10 if each.in_units_of_y else 1 for each in loss.parameters]
+    scaled = type(loss)(*np.multiply(dataclasses.astuple(loss), sizes))
+    assert_allclose(scaled.value(10 * R), 10**loss.power * loss.value(R))
 
 
 def test_huber_table():

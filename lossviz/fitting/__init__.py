@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lossviz.checks import Floats, finite_array, same_length
+from lossviz.fitting import blurring, window
 from lossviz.fitting.basis import Basis
 from lossviz.fitting.equation import equation
 from lossviz.fitting.sampling import middle, typical_size
 from lossviz.fitting.solvers import solve
-from lossviz.losses import Absolute, Loss
+from lossviz.losses import Absolute, Loss, LossLike, as_loss
 
 __all__ = ["Basis", "Fit", "fit", "fit_basis", "noise_level", "suggest_delta"]
 
@@ -38,7 +39,7 @@ class Fit:
     @property
     def coefficients(self) -> Floats:
         """Of ascending powers of x as given. With x far from zero, prefer `predict`."""
-        coefficients = self.weights @ self.basis.powers(origin=0, unit=1)
+        coefficients = self.weights @ self.basis.powers()
         coefficients[0] += self.level
         return coefficients
 
@@ -48,21 +49,28 @@ class Fit:
         return equation(self.basis, self.weights, self.level)
 
 
-def fit(x: ArrayLike, y: ArrayLike, loss: Loss, degree: int = 3) -> Fit:
+def fit(x: ArrayLike, y: ArrayLike, loss: LossLike, degree: int = 3) -> Fit:
     """The polynomial of the given degree with the least mean loss."""
     return fit_basis(Basis(x, degree), y, loss)
 
 
-def fit_basis(basis: Basis, y: ArrayLike, loss: Loss) -> Fit:
+def fit_basis(basis: Basis, y: ArrayLike, loss: LossLike) -> Fit:
     """`fit`, for many fits that share their x and degree."""
-    y = finite_array("y", y)
-    same_length(x=basis.rows[0], y=y)
-    if not isinstance(loss, Loss):
-        raise ValueError(f"loss must be a loss such as Huber(delta=1.0), not {loss!r}")
+    y, loss, rows = finite_array("y", y), as_loss(loss), basis.rows
+    same_length(x=basis.x, y=y)
+    if loss.shape == "step":
+        return _fit_window(basis, y, loss)
     level = middle(y)  # Taken out first, so that an offset in y costs no digits.
-    centred = y - level
-    weights, converged = solve(basis.rows, centred, loss)
-    return Fit(loss, converged, weights.dot(basis.rows) - centred, basis, weights, level)
+    solver = blurring.solve if loss.shape == "any" else solve
+    weights, residuals, converged = solver(rows, y - level, loss)
+    return Fit(loss, converged, residuals, basis, weights, level)
+
+
+def _fit_window(basis: Basis, y: Floats, loss: Loss) -> Fit:
+    if basis.degree:
+        raise ValueError(f"{loss.name} loss has no slope to follow, so it fits degree 0 only")
+    centre = window.fullest(y, width := max(loss.kinks))
+    return Fit(loss, window.is_fullest(y, centre, width), centre - y, basis, np.zeros(1), centre)
 
 
 def noise_level(robust: Fit) -> float:

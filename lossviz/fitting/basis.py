@@ -1,11 +1,11 @@
-"""Polynomials that are orthonormal over the data's own x.
+"""Polynomials that stay distinct over the data's own x, however it is spread.
 
-Raw powers of years or timestamps are so alike that rounding erases the differences between
-them. In this basis every direction is equally well known, whatever x's units or offset.
+Raw powers of years, or of x with one far value, are so alike that rounding erases the differences
+between them. So each polynomial here is the one before, times x less the point at which that one
+is largest: Newton's form, on Leja's points. It needs only products, which lose no digits.
 """
 
-import math
-from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,51 +16,59 @@ MAX_DEGREE = 10
 
 
 class Basis:
-    """`rows[k]` holds the polynomial of degree k at each x. Build once, fit many times."""
+    """`rows[k]` holds the polynomial of degree k at each x. Build once, fit many times.
+
+    Each step is a root and a peak: rows[k + 1] = rows[k] * (x - root) / peak, at most 1 in size.
+    """
 
     def __init__(self, x: ArrayLike, degree: int) -> None:
-        x = finite_array("x", x)
+        self.x = x = finite_array("x", x)
         whole("degree", degree, 0, MAX_DEGREE)
-        # The first few points nearly always settle it, which saves sorting them all.
-        if len(set(x[:32].tolist())) <= degree and (distinct := len(np.unique(x))) <= degree:
-            raise ValueError(
-                f"degree {degree} needs {degree + 1} distinct x values, but there are {distinct}"
-            )
-        self.low, self.high = float(x.min()), float(x.max())
-        self.centre = self.low / 2 + self.high / 2
-        self.radius = self.high / 2 - self.low / 2 or 1.0
+        self.degree = degree
         self.rows = np.empty((degree + 1, len(x)))
-        self.rows[0] = self._constant = len(x) ** -0.5
-        self._recipe: list[tuple[Floats, float]] = []
-        u = (x - self.centre) / self.radius
+        self.rows[0] = 1
+        self.steps: list[tuple[float, float]] = []
+        below, root = self.rows[0], x.item(x.argmin())
         for k in range(1, degree + 1):
-            lower, row = self.rows[:k], u * self.rows[k - 1]
-            overlap = lower.dot(row)
-            row -= overlap.dot(lower)
-            length = math.sqrt(row.dot(row))
-            if length < 0.1:  # Most of the row cancelled, so remove what rounding left behind.
-                rest = lower.dot(row)
-                row -= rest.dot(lower)
-                overlap, length = overlap + rest, math.sqrt(row.dot(row))
-            if length < 1e-14:
-                raise ValueError(f"the distinct x values are too close for degree {degree}")
-            np.divide(row, length, out=self.rows[k])
-            self._recipe.append((overlap, length))
+            row = np.subtract(x, root, self.rows[k])
+            row *= below
+            largest = np.abs(row).argmax()
+            if not (peak := row.item(largest)):
+                raise ValueError(
+                    f"degree {degree} needs {degree + 1} distinct x values, but there are {k}"
+                )
+            row /= peak
+            self.steps.append((root, peak))
+            below, root = row, x.item(largest)
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        return float(self.x.min()), float(self.x.max())
+
+    @cached_property
+    def whitening(self) -> Floats:
+        """The matrix that makes the rows uncorrelated, each with a mean square of 1."""
+        return np.linalg.inv(np.linalg.cholesky(self.rows @ self.rows.T / len(self.x)))
+
+    @cached_property
+    def leverage(self) -> Floats:
+        """The share of its own move by which each point would move the least-squares curve."""
+        return np.square(self.whitening @ self.rows).sum(axis=0) / len(self.x)
 
     def at(self, x: Floats) -> Floats:
         """The same polynomials at other x."""
-        u = (x - self.centre) / self.radius
-        return self._replay(np.ones_like(u), lambda row: u * row)
-
-    def powers(self, origin: float, unit: float) -> Floats:
-        """The same polynomials as coefficients of ascending powers of (x − origin) / unit."""
-        shift, stretch = (origin - self.centre) / self.radius, unit / self.radius
-        one = np.eye(len(self.rows))[0]
-        return self._replay(one, lambda row: shift * row + stretch * np.append(0, row[:-1]))
-
-    def _replay(self, one: Floats, times_u: Callable[[Floats], Floats]) -> Floats:
-        rows = np.empty((len(self.rows), len(one)))
-        rows[0] = self._constant * one
-        for k, (overlap, length) in enumerate(self._recipe, start=1):
-            rows[k] = (times_u(rows[k - 1]) - overlap.dot(rows[:k])) / length
+        rows = np.ones((len(self.rows), len(x)))
+        for k, (root, peak) in enumerate(self.steps):
+            rows[k + 1] = (x - root) * rows[k] / peak
         return rows
+
+    def powers(self, origin: float = 0, unit: float = 1) -> Floats:
+        """The same polynomials as coefficients of ascending powers of (x − origin) / unit."""
+        rows = np.eye(len(self.rows))
+        for k, (root, peak) in enumerate(self.steps):
+            rows[k + 1] = ((origin - root) * rows[k] + unit * np.append(0, rows[k, :-1])) / peak
+        return rows
+
+
+def least_squares(rows: Floats, y: Floats) -> Floats:
+    return np.linalg.solve(rows.dot(rows.T), rows.dot(y))

@@ -1,4 +1,4 @@
-"""Fits for losses with a continuous gradient, by Newton's method with a line search."""
+"""Newton's method with a line search, for losses with a continuous gradient."""
 
 import math
 
@@ -9,60 +9,89 @@ from lossviz.losses import Loss
 
 
 def minimise(
-    rows: Floats, y: Floats, loss: Loss, start: Floats, max_steps: int = 300, caution: float = 0.1
-) -> tuple[Floats, bool]:
-    """Go downhill from `start`. Gives the weights, and whether the pulls on them balance.
+    rows: Floats,
+    y: Floats,
+    loss: Loss,
+    start: Floats,
+    max_steps: int = 300,
+    caution: float = 0.1,
+    tolerance: float = 1e-12,
+    blur: float = 0,
+) -> tuple[Floats, Floats]:
+    """Go downhill from `start` until the pulls balance. Gives the weights, and those pulls.
 
     `caution` runs from 0, pure Newton steps, to 1, the safe steps of reweighted least squares.
+    `blur` says that the loss's gradient is its average slope over r ± blur.
     """
     weights = start.copy()
     r = weights.dot(rows) - y
-    pull = loss.gradient(r)
+    pulls = loss.gradient(r)
     for _ in range(max_steps):
-        slope, strength = rows.dot(pull), np.abs(pull)
-        strongest = strength.argmax()
-        if math.hypot(*slope.tolist()) <= 1e-12 * strength[strongest]:
-            return weights, True
-        rounding = 1e-16 * math.hypot(*weights.tolist())
-        if abs(r[strongest]) <= rounding and np.abs(r[strength > 0]).max() <= rounding:
-            return weights, True  # The curve passes through every point that pulls.
-        stiffness = loss.curvature(r)
-        if caution or not loss.convex:
-            # A straight stretch of the loss has no curvature, so Newton alone can overshoot.
-            stiffness = np.maximum(stiffness, caution * strength / (np.abs(r) + 1e-300))
-        hessian = (rows * stiffness).dot(rows.T)
-        diagonal = hessian.ravel()[:: len(rows) + 1]
-        diagonal += (1e-14 * sum(diagonal.tolist()) or 1.0) + 1e-300  # Keeps it solvable.
-        step = np.linalg.solve(hessian, -slope)
-        length, r, pull = _line_search(loss, r, step.dot(rows), pull)
-        if length == 0 and caution == 1:
+        slope = rows.dot(pulls)
+        if not math.hypot(*slope.tolist()) > tolerance * math.sqrt(pulls.dot(pulls)):
             break
+        step = _step(rows, _stiffness(loss, r, pulls, caution, blur), slope)
+        length, r, pulls = _line_search(loss, r, step.dot(rows), pulls, blur)
         weights += length * step
-        if length == 1:
-            caution = caution / 100 if caution > 0.01 else 0
-        else:
-            caution = caution / 30 if length > 1 else min(10 * caution + 1e-4, 1)
-    return weights, False
+        lost_in_rounding = length * math.hypot(*step.tolist()) <= 1e-16 * math.hypot(
+            *weights.tolist()
+        )
+        if lost_in_rounding and (length or caution == 1):
+            break
+        caution = _next_caution(caution, length)
+    return weights, pulls
 
 
-def _line_search(loss: Loss, r: Floats, move: Floats, pull: Floats) -> tuple[float, Floats, Floats]:
+def _stiffness(loss: Loss, r: Floats, pulls: Floats, caution: float, blur: float) -> Floats:
+    """How firmly each point resists a move of the curve."""
+    curvature = loss.curvature(r)
+    if not caution and loss.convex:
+        return curvature
+    # A straight stretch of the loss has no curvature, so Newton alone can overshoot.
+    return np.maximum(curvature, caution * np.abs(pulls) / (np.abs(r) + (blur or 1e-300)))
+
+
+def _step(rows: Floats, stiffness: Floats, slope: Floats) -> Floats:
+    """The step to the bottom of the bowl that has this slope and this stiffness."""
+    hessian = (rows * stiffness).dot(rows.T)
+    diagonal = hessian.ravel()[:: len(rows) + 1]
+    diagonal += (1e-14 * hessian.item(0) or 1.0) + 1e-300  # Keeps it solvable.
+    return np.linalg.solve(hessian, -slope)
+
+
+def _next_caution(caution: float, length: float) -> float:
+    """Grow bolder after a step that could be taken whole, and warier after one cut short."""
+    if length == 1:
+        return caution / 100 if caution > 0.01 else 0
+    return caution / 30 if length > 1 else min(10 * caution + 1e-4, 1)
+
+
+def _line_search(
+    loss: Loss, r: Floats, move: Floats, pulls: Floats, blur: float
+) -> tuple[float, Floats, Floats]:
     """How far along `move` the loss levels out, with the residuals and pulls there.
 
     Slopes guide it, since one huge outlier would drown a change in value. Only a loss that is
     not convex needs its value checked as well: it also levels out far uphill.
     """
-    ceiling = math.inf if loss.convex else loss.value(r).sum() * (1 + 1e-12)
-    at_start = pull.dot(move)
-    short, short_slope, far, far_slope = 0.0, at_start, math.inf, 0.0
+    ceiling = None if loss.convex else _ceiling(loss.value(r).sum(), pulls, blur)
+    at_start = pulls.dot(move)
+    short, short_slope = 0.0, at_start  # The longest length known to fall short,
+    far, far_slope = math.inf, 0.0  # and the shortest known to overshoot.
     length = 1.0
-    for trial in range(100):
+    for trial in range(60):
         moved = r + (move if length == 1 else length * move)
-        moved_pull = loss.gradient(moved)
-        slope = moved_pull.dot(move)
-        if ceiling < math.inf and loss.value(moved).sum() > ceiling:
+        moved_pulls = loss.gradient(moved)
+        slope = moved_pulls.dot(move)
+        uphill = (
+            ceiling is not None
+            and slope <= -0.1 * at_start
+            and not loss.value(moved).sum() <= ceiling
+        )
+        if uphill or not math.isfinite(slope):
             slope = -10 * at_start  # Count it as a steep overshoot.
         if 0.3 * at_start <= slope <= -0.1 * at_start:
-            return length, moved, moved_pull
+            return length, moved, moved_pulls
         if slope < 0:
             short, short_slope = length, slope
         else:
@@ -75,3 +104,8 @@ def _line_search(loss: Loss, r: Floats, move: Floats, pull: Floats) -> tuple[flo
             length = short + (far - short) * short_slope / (short_slope - far_slope)
     moved = r + short * move
     return short, moved, loss.gradient(moved)
+
+
+def _ceiling(total: float, pulls: Floats, blur: float) -> float:
+    """The most that a step downhill can seem to cost, given rounding and blur."""
+    return total + 1e-12 * abs(total) + blur * np.abs(pulls).sum()

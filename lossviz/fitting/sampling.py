@@ -1,5 +1,7 @@
 """Cheap, repeatable summaries of many rows, for starting points and tolerances."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from lossviz.checks import Floats, Indices
@@ -15,11 +17,24 @@ def subsample(count: int, size: int) -> Indices:
     return ((slots + slots * GOLDEN_RATIO % 1) * (count / size)).astype(np.intp)
 
 
+def scatter(count: int) -> Floats:
+    """Fixed numbers spread over [0, 1), with no pattern that a curve could follow.
+
+    They come from no random generator, since a user's data may have come from the same one.
+    """
+    return _scatter(1 << count.bit_length())[:count]
+
+
+@lru_cache(maxsize=8)
+def _scatter(count: int) -> Floats:
+    return np.sin(np.arange(1.0, count + 1)) * 31_337.7 % 1
+
+
 def middle(values: Floats) -> float:
     """A value near the median."""
     some = values[:: len(values) // 1000 + 1].copy()
     some.partition(len(some) // 2)
-    return float(some[len(some) // 2])
+    return some.item(len(some) // 2)
 
 
 def typical_size(values: Floats) -> float:

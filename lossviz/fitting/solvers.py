@@ -1,81 +1,63 @@
-"""Which method finds each loss's minimum, and where it starts."""
+"""Which method finds the minimum of each shape of loss.
 
-from functools import lru_cache
+A method proposes answers, quickest first, and the first that proves to be a minimum is taken.
+"""
+
+import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.fitting import newton, vertex
-from lossviz.fitting.sampling import subsample, typical_size
-from lossviz.losses import Absolute, Loss, Pinball, Squared, Threshold
+from lossviz.fitting import newton, wedge
+from lossviz.fitting.basis import least_squares
+from lossviz.fitting.optimality import is_minimum
+from lossviz.fitting.sampling import subsample
+from lossviz.fitting.starts import best_start
+from lossviz.losses import Loss
 
-SAMPLE_ROWS = 1500
-TRIAL_CURVES = 300
-REFINED_TRIALS = 4
+SAMPLE_ROWS = 3000
 
-
-def solve(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, bool]:
-    """The best weights for orthonormal `rows`, and whether the method converged."""
-    match loss:
-        case Squared():
-            return rows.dot(y), True
-        case Absolute():
-            return vertex.minimise(rows, y, 0.5)
-        case Pinball():
-            return vertex.minimise(rows, y, loss.tau)
-        case Threshold():
-            return _fullest_window(rows, y, loss.width), True
-    return _convex(rows, y, loss) if loss.convex else _best_of_many_starts(rows, y, loss)
+Proposals = Iterator[tuple[Floats, Floats]]  # Weights, and the pulls that should balance there.
 
 
-def _convex(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, bool]:
+def solve(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, Floats, bool]:
+    """The best weights, their residuals, and whether they are confirmed to be a minimum."""
+    for weights, pulls in METHODS[loss.shape](rows, y, loss):
+        r = weights.dot(rows) - y
+        if is_minimum(rows, r, loss, pulls, slack=1e-13 * math.hypot(*weights.tolist()) + 1e-300):
+            return weights, r, True
+    return weights, r, False
+
+
+def _parabola(rows: Floats, y: Floats, loss: Loss) -> Proposals:
+    weights = least_squares(rows, y)
+    yield weights, y
+    yield newton.minimise(rows, y, loss, weights, caution=0)
+
+
+def _wedge(rows: Floats, y: Floats, loss: Loss) -> Proposals:
+    """Two straight sides that meet at zero are pinball loss, times a constant."""
+    falling, rising = loss.gradient(np.array([-1.0, 1.0])).tolist()
+    weights, pulls = wedge.minimise(rows, y, tau=-falling / (rising - falling))
+    yield weights, pulls * (rising - falling)
+
+
+def _smooth(rows: Floats, y: Floats, loss: Loss) -> Proposals:
+    if not loss.convex:
+        yield newton.minimise(rows, y, loss, best_start(rows, y, loss))
+        return
     start: Floats = np.zeros(len(rows))
     caution = 1.0
-    if len(y) > 4 * SAMPLE_ROWS:
-        sample = subsample(len(y), 2 * SAMPLE_ROWS)
-        rough, converged = newton.minimise(rows[:, sample], y[sample], loss, start, 15)
-        if converged:
-            start, caution = rough, 0.0
-    weights, converged = newton.minimise(rows, y, loss, start, 15, caution)
-    if converged:
-        return weights, True
+    if len(y) > 2 * SAMPLE_ROWS:
+        sample = subsample(len(y), SAMPLE_ROWS)
+        start, caution = newton.minimise(rows[:, sample], y[sample], loss, start, 15)[0], 0.0
+    yield newton.minimise(rows, y, loss, start, 15, caution)
     # Newton is slow when the rounded part of the loss is narrow. Such a loss is nearly absolute
     # loss, and if that part is narrower than rounding error, the two cannot be told apart.
-    start, converged = vertex.minimise(rows, y, 0.5)
-    near, far = loss.gradient(np.array([1e-13, 1]) * typical_size(y))
-    return (start, converged) if near == far else newton.minimise(rows, y, loss, start)
+    start, pulls = wedge.minimise(rows, y, 0.5)
+    yield start, 2 * pulls * np.abs(loss.gradient(start.dot(rows) - y)).max()
+    yield newton.minimise(rows, y, loss, start)
 
 
-def _best_of_many_starts(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, bool]:
-    """Outliers can lead the squared and the absolute fit into the same wrong valley.
-
-    So also try curves through a few points each: some of those sets hold no outlier.
-    """
-    sample = subsample(len(y), SAMPLE_ROWS)
-    some_rows, some_y = rows[:, sample], y[sample]
-    picks = (_draws(len(rows)) * len(sample)).astype(np.intp)
-    through = some_rows.T[picks]
-    across = through.transpose(0, 2, 1)
-    ridge = 1e-13 / len(y) * np.eye(len(rows))  # A set may repeat an x.
-    trials = np.linalg.solve(across @ through + ridge, across @ some_y[picks, None])[..., 0]
-    judges = subsample(len(sample), 200)
-    scores = loss.value(trials @ some_rows[:, judges] - some_y[judges]).sum(axis=1)
-    starts = [rows.dot(y), vertex.minimise(rows, y, 0.5)[0]]
-    starts += list(trials[scores.argsort(kind="stable")[:REFINED_TRIALS]])
-    found = [newton.minimise(some_rows, some_y, loss, start, 30)[0] for start in starts]
-    best = min(starts + found, key=lambda weights: loss.value(weights.dot(rows) - y).sum())
-    return newton.minimise(rows, y, loss, best)
-
-
-@lru_cache
-def _draws(points: int) -> Floats:
-    return np.random.default_rng(0).random((TRIAL_CURVES, points))
-
-
-def _fullest_window(rows: Floats, y: Floats, width: float) -> Floats:
-    if len(rows) > 1:
-        raise ValueError("threshold loss has no slope to follow, so it fits degree 0 only")
-    ordered = np.sort(y)
-    ends = np.searchsorted(ordered, ordered + 2 * width, side="right")
-    first = np.argmax(ends - np.arange(len(y)))
-    return (ordered[first] + ordered[ends[first] - 1]) / 2 / rows[:, 0]
+METHODS = {"parabola": _parabola, "wedge": _wedge, "smooth": _smooth}

@@ -7,7 +7,7 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.fitting import fit
-from lossviz.losses import Loss
+from lossviz.losses import LOSSES, Loss
 from lossviz.scenes import catalogue
 from lossviz.scenes.controls import Choice, Control, Settings, Slider, even_stops
 from lossviz.scenes.frame import Axis, Frame, Plot, Readout, number
@@ -15,13 +15,7 @@ from lossviz.scenes.scene import Scene
 
 READINGS = np.array([72.0, 71, 73, 1000, 72])
 NORMAL = np.array([NormalDist().inv_cdf((i + 0.5) / 25) for i in range(25)])
-STATISTICS = {
-    "squared": "mean",
-    "absolute": "median",
-    "huber": "Huber estimate",
-    "pinball": "τ-quantile",
-    "threshold": "fullest window",
-}
+FEATURED = tuple(LOSSES)[:5]  # These always have a card.
 GUESSES = {
     "wide": even_stops(40, 300, 2),
     "close": even_stops(69, 76, 0.05),
@@ -39,8 +33,8 @@ def guess_controls(settings: Settings) -> Iterator[Control]:
     yield Slider("guess", "Your guess", guess, GUESSES[settings.get("view", "skewed")])
     if settings["data"] == "skewed":
         yield Slider("skew", "Skew", 0.8, SKEWS)
-    yield Choice("loss", "Loss", "squared", catalogue.labels(STATISTICS))
-    yield from catalogue.sliders(STATISTICS)
+    yield Choice("loss", "Loss", "squared", catalogue.labels(LOSSES))
+    yield from catalogue.sliders([*FEATURED, settings["loss"]])
 
 
 def values(settings: Settings) -> Floats:
@@ -52,7 +46,7 @@ def values(settings: Settings) -> Floats:
 
 def draw(settings: Settings) -> Frame:
     y, guess, name = values(settings), settings["guess"], settings["loss"]
-    losses = {each: catalogue.make(each, settings) for each in STATISTICS}
+    losses = {each: catalogue.make(each, settings) for each in (*FEATURED, name)}
     best = {
         each: float(fit(0 * y, y, loss, degree=0).coefficients[0]) for each, loss in losses.items()
     }
@@ -60,20 +54,20 @@ def draw(settings: Settings) -> Frame:
     x = Axis("Guess", stops[0], stops[-1])
     plots = _plots(name, loss, y, guess, best[name], x)
     readouts = [
-        Readout(catalogue.LOSSES[each].label, number(best[each], 4), statistic, each)
-        for each, statistic in STATISTICS.items()
+        Readout(each.label, number(best[each.name], 4), each.best_constant, each.name)
+        for each in losses.values()
     ]
     pull = -_gradients(loss, (guess - y)[None])[0]
     up, down = pull[pull > 0].sum(), -pull[pull < 0].sum()
     here, least = (loss.value(value - y).mean() for value in (guess, best[name]))
-    target = f"the {STATISTICS[name]}, {number(best[name], 4)}"
+    target = f"the {loss.best_constant}, {number(best[name], 4)}"
     if here <= least * (1 + 1e-12):
         same = number(guess, 4) == number(best[name], 4)
         sentence = f"No guess does better than yours: it {'is' if same else 'ties with'} {target}."
         if pull[y == guess].any():
             sentence += " A point exactly at the guess can pull either way, and takes up the slack."
-    elif name == "threshold":
-        sentence = f"Threshold loss is flat, so nothing pulls your guess; its minimum is {target}."
+    elif not pull.any():
+        sentence = f"{loss.label} loss is flat here, so nothing pulls; its minimum is {target}."
     else:
         sentence = (
             f"At {number(guess, 4)} the points pull up by {number(up)} and down by {number(down)}: "
@@ -91,8 +85,7 @@ def _gradients(loss: Loss, r: Floats) -> Floats:
 
 
 def _plots(name: str, loss: Loss, y: Floats, guess: float, best: float, x: Axis) -> dict[str, Plot]:
-    width = getattr(loss, "width", 0.0)
-    corners = (y[:, None] + [-width - 1e-9, -width + 1e-9, width - 1e-9, width + 1e-9]).ravel()
+    corners = np.add.outer(np.add.outer(y, loss.kinks + loss.seams), [-1e-9, 1e-9]).ravel()
     grid = np.sort(np.concatenate([x.grid(), corners, [best]]))
     grid = grid[(x.low <= grid) & (grid <= x.high)]
     r = np.append(grid, [guess, best])[:, None] - y  # The last two rows are the marked guesses.

@@ -1,82 +1,43 @@
-"""The losses on offer: each one's label, and which sliders set its numbers."""
+"""The registry's losses as a page offers them: by name, with a slider for each parameter."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
-from lossviz import losses
-from lossviz.scenes.controls import (
-    DELTA_LABEL,
-    TAU_LABEL,
-    TAUS,
-    Settings,
-    Slider,
-    even_stops,
-    log_stops,
-    significant,
-)
+from lossviz.losses import LOSSES, Loss
+from lossviz.losses.parameters import DELTA
+from lossviz.scenes.controls import Settings, Slider, log_stops, significant
 
-
-class Entry(NamedTuple):
-    label: str
-    make: Callable[..., losses.Loss]
-    keys: tuple[str, ...] = ()
-
-
-# A name here is also the loss's style in panel.css.
-LOSSES = {
-    "squared": Entry("Squared", losses.Squared),
-    "absolute": Entry("Absolute", losses.Absolute),
-    "huber": Entry("Huber", losses.Huber, ("delta",)),
-    "pinball": Entry("Pinball", losses.Pinball, ("tau",)),
-    "threshold": Entry("Threshold", losses.Threshold, ("width",)),
-    "logcosh": Entry("Log-cosh", losses.LogCosh, ("delta",)),
-    "expectile": Entry("Expectile", losses.Expectile, ("tau",)),
-    "tukey": Entry("Tukey", losses.Tukey, ("c",)),
-    "barron": Entry("Barron", losses.Barron, ("alpha", "delta")),
-}
 CLASSIC = ("squared", "absolute", "huber")
-ALPHAS = (-math.inf, -32, -16, -8, -6, -5, *even_stops(-4, 2, 0.1))
-BARRON_NAMES = {
-    2: "squared",
-    1: "pseudo-Huber",
-    0: "Cauchy",
-    -2: "Geman-McClure",
-    -math.inf: "Welsch",
-}
 
 
-def make(name: str, settings: Settings) -> losses.Loss:
-    return LOSSES[name].make(*(settings[key] for key in LOSSES[name].keys))
+def make(name: str, settings: Settings) -> Loss:
+    return LOSSES[name](*(settings[each.key] for each in LOSSES[name].parameters))
 
 
 def labels(names: Iterable[str]) -> dict[str, str]:
     return {name: LOSSES[name].label for name in names}
 
 
-def label(name: str, settings: Settings) -> str:
-    if name == "barron" and settings["alpha"] in BARRON_NAMES:
-        return f"Barron: {BARRON_NAMES[settings['alpha']]}"
-    return LOSSES[name].label
+def labelled(names: Iterable[str], settings: Settings) -> dict[str, Loss]:
+    return {loss.title: loss for loss in (make(name, settings) for name in names)}
 
 
-def labelled(names: Iterable[str], settings: Settings) -> dict[str, losses.Loss]:
-    return {label(name, settings): make(name, settings) for name in names}
+def sliders(names: Iterable[str], noise: float = 0, **defaults: float) -> Iterator[Slider]:
+    """Those of losses not named stay hidden, so that they keep their values.
 
-
-def sliders(names: Iterable[str], delta: float = 1, c: float = 5) -> Iterator[Slider]:
-    """Those of losses not named stay hidden, so that they keep their values."""
-    needed = {key for name in names for key in LOSSES[name].keys}
-    sizes = _sizes(round(math.log10(delta)))
-    for key, words, default, stops in (
-        ("delta", DELTA_LABEL, significant(delta, 2), sizes),
-        ("tau", TAU_LABEL, 0.75, TAUS),
-        ("width", "w: the miss that goes unnoticed", 3.0, _sizes(0)),
-        ("c", "c: where Tukey gives up", significant(c, 2), sizes),
-        ("alpha", "α: Barron's shape", 0.0, ALPHAS),
-    ):
-        yield Slider(key, words, default, stops, place="side" if key in needed else "hidden")
+    Given the data's `noise`, each size starts at its usual tuning, on a slider scaled to match.
+    """
+    needed = {each for name in names for each in LOSSES[name].parameters}
+    for each in dict.fromkeys(each for loss in LOSSES.values() for each in loss.parameters):
+        default, decade = defaults.get(each.key, each.usual), 0
+        if noise and each.per_noise and DELTA.per_noise:
+            default = significant(each.per_noise * noise, 2)
+            decade = round(math.log10(DELTA.per_noise * noise))
+        stops = _sizes(decade) if each.in_units_of_y else each.stops
+        yield Slider(
+            each.key, each.label, default, stops, place="side" if each in needed else "hidden"
+        )
 
 
 @lru_cache(maxsize=32)

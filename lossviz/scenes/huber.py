@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lossviz.fitting import suggest_delta
-from lossviz.losses import Huber, Squared
+from lossviz.losses import LOSSES, Huber, Squared
 from lossviz.scenes import catalogue, controls, linked
 from lossviz.scenes.controls import (
     DELTA_LABEL,
@@ -59,7 +59,7 @@ def draw(settings: Settings) -> Frame:
     plot.between("band", x, curves["huber"] - delta, curves["huber"] + delta, "±δ")
     plot.add("line", "truth", x, points.scale * drawn.drawn.truth(x), baseline)
     for row, (name, curve) in enumerate(curves.items()):
-        plot.curve(name, x, curve, catalogue.LOSSES[name].label, row)
+        plot.curve(name, x, curve, LOSSES[name].label, row)
     plot.legend += [("dots", "data", "within δ"), ("crosses", "beyond", "beyond δ")]
     plots = {"fit": plot, **linked.loss_plots(losses, *residual_axes)}
     for each in plots["penalty"], plots["gradient"]:
@@ -69,7 +69,7 @@ def draw(settings: Settings) -> Frame:
     distances = {name: drawn.distance(fit) for name, fit in fits.items()}
     bills = {name: Squared().value(fit.residuals).mean() for name, fit in fits.items()}
     scores, note = (bills, "average bill") if settings["real"] else (distances, "from the truth")
-    readouts = [Readout(catalogue.LOSSES[n].label, number(scores[n]), note, n) for n in fits]
+    readouts = [Readout(LOSSES[n].label, number(scores[n]), note, n) for n in fits]
     count = int(beyond.sum())
     readouts.append(Readout("Clipped", f"{beyond.mean():.0%}", f"{count} of {len(beyond)} points"))
     if settings["pulls"]:
@@ -120,7 +120,7 @@ def _sentence(settings: Settings, drawn: Sample, facts: dict[str, Any]) -> str:
     followed = drawn.astray & (
         np.abs(drawn.points.fit(Huber(settings["delta"])).residuals) < drawn.offsets / 2
     )
-    leverage = np.square(drawn.points.basis.rows).sum(axis=0)
+    leverage = drawn.points.basis.leverage
     if (followed & (leverage > 0.8)).any():
         return (
             f"One point, alone in x, has a long lever: a capped pull is enough to drag Huber's "

@@ -7,7 +7,7 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.fitting import Fit, noise_level
-from lossviz.losses import Loss
+from lossviz.losses import LOSSES, Loss
 from lossviz.scenes.frame import Axis, Plot, Readout, number
 from lossviz.scenes.points import Points
 
@@ -20,11 +20,10 @@ def loss_plots(
     """Each loss's curves, exact at every seam and jump."""
     note = " (compressed axes)" if r.knee else ""
     penalties, gradients = Plot(f"Penalty{note}", r, penalty), Plot(f"Gradient{note}", r, gradient)
-    seams = [getattr(loss, key, 0.0) for loss in losses.values() for key in ("delta", "width", "c")]
-    hair = (r.high - r.low) * 1e-9
-    edges = [side * (seam + gap) for seam in set(seams) for side in (-1, 1) for gap in (0, hair)]
-    grid = np.sort(np.append(r.grid(120), edges))
+    even, hair = r.grid(120), (r.high - r.low) * 1e-9
     for style, loss in losses.items():
+        beside_kinks = [kink + side * hair for kink in loss.kinks for side in (-1, 1)]
+        grid = np.sort(np.append(even, [*beside_kinks, *loss.seams]))
         penalties.add("line", style, grid, loss.value(grid))
         gradients.add("line", style, grid, loss.gradient(grid))
     return {"penalty": penalties, "gradient": gradients}
@@ -34,8 +33,7 @@ def compressed_axes(
     knee: float, reach: float, names: Iterable[str] = ("squared",)
 ) -> tuple[Axis, Axis, Axis]:
     """Axes on which a seam near `knee` and residuals near `reach` can both be found."""
-    # Absolute and pinball loss have the units of y, and the others those of its square.
-    powers = {1 if name in ("absolute", "pinball") else 2 for name in names}
+    powers = {LOSSES[name].power for name in names}
     low, high = min(power * knee**power for power in powers), max(reach**p / p for p in powers)
     weak, strong = min(knee ** (p - 1) for p in powers), max(reach ** (p - 1) for p in powers)
     return (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lossviz.losses import LOSSES
 from lossviz.scenes import catalogue, linked
 from lossviz.scenes.controls import Choice, Control, Settings, Several, Slider, even_stops
 from lossviz.scenes.frame import Frame, Readout, number
@@ -16,7 +17,7 @@ VIEWS = {"wide": linked.linear_axes(12.5, 60, 12.5), "close": linked.linear_axes
 
 def penalty_controls(settings: Settings) -> Iterator[Control]:
     yield Slider("error", "Forecast error (°)", -10.0, ERRORS)
-    names = list(catalogue.LOSSES)
+    names = list(LOSSES)
     yield Several("losses", "Losses", names[:5], catalogue.labels(names))
     yield from catalogue.sliders(settings["losses"], delta=2)
     yield Choice("view", "View", "wide", {"wide": "Wide", "close": "Close-up"})
@@ -41,7 +42,7 @@ def draw(settings: Settings) -> Frame:
         if one_degree:
             ratios[name] = costs[name] / one_degree
             value, note = f"{number(ratios[name])}×", f"a 1° miss; {value}"
-        readouts.append(Readout(catalogue.label(name, settings), value, note, name))
+        readouts.append(Readout(catalogue.make(name, settings).title, value, note, name))
 
     plots["penalty"].description = "What each loss charges, against the error."
     plots["gradient"].description = "How hard each loss pulls, against the error."
@@ -51,7 +52,7 @@ def draw(settings: Settings) -> Frame:
     else:
         sentence += f"{number(abs(error))}° too {'low' if error < 0 else 'high'}"
         prices = [
-            f"{number(ratio)}× a 1° miss under {catalogue.LOSSES[name].label} loss"
+            f"{number(ratio)}× a 1° miss under {LOSSES[name].label} loss"
             for name, ratio in ratios.items()
         ]
         sentence += f", which costs {' and '.join(prices[:2])}." if prices else "."

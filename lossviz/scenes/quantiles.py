@@ -130,7 +130,7 @@ def draw(settings: Settings) -> Frame:
     fits = {name: points.fit(each) for name, each in losses.items()}
     quantile = fits["pinball"]
     plot = Plot(story.title, story.x, story.y)
-    x = np.linspace(points.basis.low, points.basis.high, 120)
+    x = np.linspace(*points.basis.span, 120)
     if data.quantile:
         plot.add("line", "truth", x, data.quantile(x, loss.tau), "true quantile")
     crossings = _fan(plot, points, x) if settings["fan"] else 0

@@ -7,9 +7,9 @@ import numpy as np
 
 from lossviz import datasets
 from lossviz.checks import Floats
-from lossviz.classification import Classifier, CrossEntropy, HalfBrier, train_classifier
 from lossviz.scenes.controls import Control, Count, Settings, Slider, even_stops, log_stops
 from lossviz.scenes.frame import Axis, Frame, Plot, Readout, counted, number
+from lossviz.training.classifiers import Classifier, CrossEntropy, HalfBrier, train_classifier
 
 STEPS = 5000
 LAP = 250  # A run is trained this far at a time, so that early steps do not wait for late ones.

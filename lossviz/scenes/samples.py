@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from lossviz import datasets
-from lossviz.descent import rms
 from lossviz.fitting import Fit
 from lossviz.scenes.controls import Settings, even_stops
 from lossviz.scenes.frame import Axis
 from lossviz.scenes.points import Points
+from lossviz.training.run import rms
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lossviz.classification import CrossEntropy, HalfBrier, logit, sigmoid
 from lossviz.scenes.controls import TAUS, Control, Settings, Slider
 from lossviz.scenes.frame import Axis, Frame, Plot, Readout, number
+from lossviz.training.classifiers import CrossEntropy, HalfBrier, logit, sigmoid
 
 REPORTS = (0.0001, 0.0003, 0.001, 0.003, *TAUS, 0.997, 0.999, 0.9997, 0.9999)
 LOGITS = np.linspace(-10, 10, 161)

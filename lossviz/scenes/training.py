@@ -8,13 +8,14 @@ import numpy as np
 
 from lossviz import datasets
 from lossviz.checks import Floats
-from lossviz.descent import Run, descend_towards, rms, stable_rate
 from lossviz.losses import Loss
 from lossviz.scenes import catalogue, controls
 from lossviz.scenes.controls import DELTA_LABEL, DELTAS, Control, Count, Settings, Slider, log_stops
 from lossviz.scenes.frame import Axis, Frame, Plot, Readout, listed, number
 from lossviz.scenes.points import Points
 from lossviz.scenes.scene import Scene
+from lossviz.training.descent import descend_together, pose, stable_rate
+from lossviz.training.run import Run, rms
 
 EPOCHS = 4000
 ZOOMED = 20
@@ -58,13 +59,13 @@ def readings(spikes: int, seed: int) -> tuple[datasets.Dataset, Points]:
 def trace(spikes: int, seed: int, loss: Loss, rate: float) -> Trace:
     """A whole run, so that scrubbing through its epochs needs no new one."""
     data, points = readings(spikes, seed)
-    run = descend_towards(points.fit(loss), data.x, data.y, rate, EPOCHS)
+    (run,) = descend_together([points.fit(loss)], [pose(points.basis, data.y)], [rate], EPOCHS)
     return Trace(run, *_progress(run, run.residuals(CHARTED[run.epochs >= CHARTED])))
 
 
 def _progress(run: Run, r: Floats) -> tuple[Floats, Floats]:
     loss = run.optimum.loss
-    slope = np.linalg.norm(loss.gradient(r).dot(run.powers.T), axis=1) / r.shape[1]
+    slope = np.linalg.norm(loss.gradient(r).dot(run.problem.features.T), axis=1) / r.shape[1]
     return loss.value(r).mean(axis=1) - run.optimum.objective, slope
 
 
@@ -129,6 +130,7 @@ def draw(settings: Settings) -> Frame:
         f"{listed(names)} {VERDICTS[status][len(names) > 1]}" for status, names in verdicts.items()
     ]
     sentence = f"At epoch {epoch:,} with learning rate {rate:g}: {'; '.join(told)}."
+    sentence += f" “Reached” means within {number(run.yardstick, 2)}°, a fifth of the noise."
     return Frame(plots, readouts, sentence, facts)
 
 

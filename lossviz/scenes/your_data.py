@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lossviz.fitting import Fit, fit
+from lossviz.losses import LOSSES
 from lossviz.scenes import catalogue, linked, sources
 from lossviz.scenes.controls import Choice, Control, Count, Settings, Several, Switch, Text
 from lossviz.scenes.frame import Frame, Mark, Plot, Readout, number
@@ -13,8 +14,7 @@ from lossviz.scenes.points import Points, touch_controls
 from lossviz.scenes.scene import Scene
 from lossviz.scenes.sources import Source
 
-FITTABLE = catalogue.labels(name for name in catalogue.LOSSES if name != "threshold")
-MOST_ROBUST_FIRST = ("tukey", "barron", "huber", "logcosh", "absolute")
+FITTABLE = catalogue.labels(name for name, loss in LOSSES.items() if loss.shape != "step")
 LINE_ENDS = (-1, -2)
 
 
@@ -40,7 +40,7 @@ def same_losses(settings: Settings) -> dict[str, str]:
 def _fit_controls(settings: Settings) -> Iterator[Control]:
     data = source(settings)
     yield Several("losses", "Losses", ["squared", "huber", "pinball"], FITTABLE)
-    yield from catalogue.sliders(settings["losses"], 1.345 * data.noise, 4.685 * data.noise)
+    yield from catalogue.sliders(settings["losses"], data.noise)
     yield Count("degree", "Degree", data.degree, range(data.most_degree + 1))
     chosen = catalogue.labels(settings["losses"])
     judge = robust_name(settings) if robust_name(settings) in chosen else settings["losses"][0]
@@ -57,7 +57,8 @@ def source(settings: Settings) -> Source:
 
 
 def robust_name(settings: Settings) -> str:
-    return next((name for name in MOST_ROBUST_FIRST if name in settings["losses"]), "huber")
+    robust = [name for name in settings["losses"] if LOSSES[name].robustness]
+    return max(robust, key=lambda name: LOSSES[name].robustness, default="huber")
 
 
 def fitted(settings: Settings) -> tuple[Points, dict[str, Fit]]:
@@ -68,20 +69,20 @@ def fitted(settings: Settings) -> tuple[Points, dict[str, Fit]]:
 def draw(settings: Settings) -> Frame:
     data, (points, fits) = source(settings), fitted(settings)
     judge, count = fits[settings["judge"]], len(points.x)
-    judge_label = catalogue.label(settings["judge"], settings)
+    judge_label = catalogue.make(settings["judge"], settings).title
     plot = Plot("Fitted curves", data.x_axis, data.y_axes[settings["view"]])
     span = data.y_axes["full"].high - data.y_axes["full"].low
     axes = linked.compressed_axes(data.noise, max(span, 20 * data.noise), fits.keys())
     plots = {"fit": plot, **linked.loss_plots({n: each.loss for n, each in fits.items()}, *axes)}
     shown = _mark_points(plots, data, points, judge, settings)
 
-    x = np.linspace(points.basis.low, points.basis.high, 150) if count > 1 else plot.x.grid()
+    x = np.linspace(*points.basis.span, 150) if count > 1 else plot.x.grid()
     scores = {
         name: judge.loss.value(linked.residuals(points, each)).mean() for name, each in fits.items()
     }
     readouts = []
     for row, (name, each) in enumerate(fits.items()):
-        label = catalogue.label(name, settings)
+        label = catalogue.make(name, settings).title
         plot.curve(name, x, each.predict(x), label, row)
         readouts.append(Readout(label, number(scores[name]), f"mean {judge_label} loss", name))
     if settings["line"]:
@@ -100,9 +101,7 @@ def draw(settings: Settings) -> Frame:
     sentence = f"Each curve is fitted to {used}, and scored by its mean {judge_label} loss."
     if len(shown) < count:
         sentence += f" The plot draws {len(shown):,}: it thins dense patches, and hides no outlier."
-    if rough := [
-        catalogue.LOSSES[name].label for name, each in fits.items() if not each.loss.convex
-    ]:
+    if rough := [LOSSES[name].label for name, each in fits.items() if not each.loss.convex]:
         sentence += f" For {' and '.join(rough)} (not convex) it is the best minimum found."
     facts = (
         {name: each.coefficients for name, each in fits.items()} if count < sources.DENSE else {}

@@ -38,3 +38,4 @@ class Lesson:
     explanation: str
     losses: Callable[[Settings], Mapping[str, object]]
     reading: str = ""
+    source: tuple[Callable[..., Any], ...] = ()  # Shown before that of the losses.

@@ -1,6 +1,7 @@
 """What stands below the plots: the explanation, the formulas and the questions."""
 
 import inspect
+from typing import Any
 from urllib.parse import parse_qsl
 
 import streamlit as st
@@ -21,7 +22,8 @@ def show(lesson: Lesson, settings: Settings) -> None:
                 st.latex(rf"\text{{{label}}}(r) = {loss.formula}", width="content")
     source = st.expander("Show the source", key="source", on_change="rerun")
     if source.open:
-        source.code("\n\n".join(inspect.getsource(type(loss)) for loss in losses.values()))
+        shown: list[Any] = [*lesson.source, *map(type, losses.values())]
+        source.code("\n\n".join(map(inspect.getsource, shown)))
     st.header("Check your understanding", anchor=False)
     with st.container(key="questions"):
         for index, question in enumerate(lesson.questions):

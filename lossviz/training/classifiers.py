@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lossviz.checks import Floats, Indices, finite_array, same_length
-from lossviz.stepping import take_steps
+from lossviz.checks import Floats, Indices, between, finite_array, same_length
+from lossviz.training.loop import gradient_descent, in_batches, record
+from lossviz.training.optimisers import PLAIN
 
 
 def sigmoid(logit: ArrayLike) -> Floats:
@@ -62,10 +63,8 @@ class HalfBrier(Score):
         return sigmoid(error) ** 2 / 2
 
     def slope(self, error: Floats) -> Floats:
-        odds = np.exp(-np.abs(error))  # Of the less likely class, so it cannot overflow.
-        likelier = 1 / (1 + odds)
-        miss = likelier * np.maximum(odds, error >= 0)
-        return miss * likelier * likelier * odds
+        wrong, right = 1 / (1 + np.exp(-error)), 1 / (1 + np.exp(error))  # Two probabilities.
+        return wrong**2 * right
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +98,10 @@ def train_classifier(
     start = np.zeros(len(features)) if start is None else finite_array("start", start)
     if len(start) != len(features):
         raise ValueError(f"start needs {len(features)} numbers: a bias and a weight per column")
-    no_offset = np.zeros(len(labels))
-    history = take_steps(score.slope, features, no_offset, start, learning_rate, steps)
-    return Classifier(history, features)
+    between("learning_rate", learning_rate, 0)
+    batches = in_batches(features, np.zeros(len(labels)))  # An error is measured from zero.
+    descent = gradient_descent(score.slope, batches, start, learning_rate, PLAIN)
+    return Classifier(record(descent, steps), features)
 
 
 def _sign(label: ArrayLike) -> Floats:

@@ -1,0 +1,60 @@
+"""A first look along a user's loss, which refuses one that cannot be minimised."""
+
+import numpy as np
+
+from lossviz.checks import Floats
+from lossviz.losses.loss import Loss, call
+
+SIZES = np.geomspace(1e-12, 1e24, 450)  # Each about a fifth larger than the last.
+EVEN = np.linspace(-1, 1, 200)
+
+
+def survey(loss: Loss, y: Floats) -> float:
+    """The residual at which the loss is least, roughly. Raises ValueError for a faulty loss."""
+    span = float(np.ptp(y)) or 1.0
+    sizes = min(span, 1) * SIZES
+    r = np.sort(np.concatenate([-sizes, [0], sizes, span * EVEN]))
+    values = call(loss.value, r)
+    near = np.abs(r) <= span
+    if (undefined := r[near & np.isnan(values)]).size:
+        at = undefined[np.abs(np.abs(undefined) - span / 2).argmin()]
+        raise ValueError(f"the loss returns NaN at r = {at:.3g}, but must be a number for every r")
+    if not np.allclose(call(loss.value, r[100::3]), values[100::3], equal_nan=True):
+        raise ValueError("the loss of each residual must not depend on the other residuals")
+    r, values = r[~np.isnan(values)], values[~np.isnan(values)]  # Far out, it may overflow.
+    _check_minimum(r, values)
+    if type(loss).gradient is not Loss.gradient:
+        _check_gradient(loss, span * np.concatenate([EVEN, EVEN**5]))
+    lowest = r[values == values.min()]
+    return float(lowest[np.abs(lowest).argmin()])
+
+
+def _check_minimum(r: Floats, values: Floats) -> None:
+    floor = values.min()
+    if floor == -np.inf:
+        at = r[values == floor]
+        raise ValueError(f"the loss has no minimum: it is −∞ at r = {at[np.abs(at).argmin()]:.3g}")
+    drop = values[np.abs(r).argmin()] - floor
+    for side, words in (slice(None, None, -1), "rises"), (slice(None), "falls"):
+        excess = values[side] - floor
+        # A curve such as exp(r) reaches its floor only by rounding, after many minute steps.
+        creeps = np.count_nonzero((excess > 0) & (excess < 1e-9 * drop)) > 1
+        if excess[0] == 0 and (excess[1] > 0 or creeps):
+            raise ValueError(f"the loss has no minimum: it keeps falling as r {words}")
+
+
+def _check_gradient(loss: Loss, r: Floats) -> None:
+    """Even at a kink or a jump, a gradient lies between the slopes to its left and right."""
+    step = 1e-5 * np.abs(r) + 1e-8 * r.max()
+    below, at, above = call(loss.value, [r - step, r, r + step])
+    left, right, given = (at - below) / step, (above - at) / step, call(loss.gradient, r)
+    steepest = np.maximum(np.abs(left), np.abs(right))
+    known = np.isfinite(steepest)
+    allowed = 1e-4 * (steepest + np.median(steepest[known])) + 1e-14 * np.abs(at) / step
+    agrees = np.abs(given - (left + right) / 2) <= np.abs(right - left) + allowed
+    if (wrong := np.flatnonzero(known & ~agrees)).size:
+        i = wrong[0]
+        raise ValueError(
+            f"the gradient is not the slope of the value: at r = {r[i]:.3g} it gives "
+            f"{given[i]:.4g}, but the value's slope is {(left[i] + right[i]) / 2:.4g}"
+        )

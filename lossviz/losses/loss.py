@@ -1,0 +1,140 @@
+"""What every loss has, and what it can declare about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lossviz.checks import Floats
+from lossviz.losses.parameters import Parameter
+
+Shape = Literal["parabola", "wedge", "smooth", "step", "any"]
+
+# These describe one particular `value`, so they do not pass to a subclass that has another.
+FACTS = ("gradient", "curvature", "formula", "shape", "convex", "capped", "kinks", "seams")
+
+
+class Loss(ABC):
+    """A penalty for each residual, r = prediction − observation, so r > 0 means "too high".
+
+    Every method works element by element; the caller averages. A subclass needs only `value`.
+    Each default below assumes nothing, and what a loss declares instead is trusted.
+    """
+
+    name: ClassVar[str] = "yours"  # In links and style sheets.
+    label: ClassVar[str] = "Your loss"
+    colours: ClassVar[tuple[str, str]] = "#1c2430", "#eef2f7"  # On light, and on dark.
+    dashes: ClassVar[tuple[float, ...]] = ()  # So that nothing depends on colour alone.
+    best_constant: ClassVar[str] = "best constant"
+    parameters: ClassVar[tuple[Parameter, ...]] = ()  # One for each field, in order.
+    power: ClassVar[int] = 2  # The penalty has the units of y to this power.
+    robustness: ClassVar[int] = 0  # A page finds outliers with the most robust loss on show.
+    shape: ClassVar[Shape] = "any"  # Chooses the method by which `fit` finds the minimum.
+
+    @abstractmethod
+    def value(self, r: Floats) -> Floats:
+        """The penalty for missing by r."""
+
+    def gradient(self, r: Floats) -> Floats:
+        """The penalty's slope in r: how hard that point pulls on the fit."""
+        return slope(self.value, r, 1e-6 * np.abs(r) + 1e-8)
+
+    def curvature(self, r: Floats) -> Floats:
+        """The gradient's slope."""
+        return slope(self.gradient, r, 1e-4 * np.abs(r) + 1e-5)
+
+    @property
+    def formula(self) -> str:
+        """The penalty in LaTeX, with this loss's numbers filled in."""
+        return "f(r)"
+
+    @property
+    def title(self) -> str:
+        """The label, with any special name that these parameters earn."""
+        return self.label
+
+    @property
+    def convex(self) -> bool:
+        """Whether every local minimum is known to be the global one."""
+        return False
+
+    @property
+    def capped(self) -> bool:
+        """Whether the pull is known to fall behind the miss, so that descent cannot run away."""
+        return False
+
+    @property
+    def kinks(self) -> tuple[float, ...]:
+        """The residuals at which the penalty has a corner or a jump."""
+        return ()
+
+    @property
+    def seams(self) -> tuple[float, ...]:
+        """The residuals at which one formula smoothly gives way to another."""
+        return ()
+
+    def __post_init__(self: Any) -> None:
+        for parameter, field in zip(self.parameters, fields(self), strict=False):
+            parameter.check(field.name, getattr(self, field.name))
+
+    def __init_subclass__(cls) -> None:
+        def age(name: str) -> int:
+            return next(age for age, base in enumerate(cls.__mro__) if name in vars(base))
+
+        for fact in FACTS:
+            if age(fact) > age("value"):
+                setattr(cls, fact, vars(Loss)[fact])
+        if age("shape") > age("gradient"):  # A new gradient must be checked against the value.
+            cls.shape = "any"
+
+
+@dataclass(frozen=True)
+class Function(Loss):
+    """A plain NumPy function of the residuals, as a loss."""
+
+    function: Callable[[Floats], ArrayLike]
+
+    def value(self, r: Floats) -> Floats:
+        return call(self.function, r)
+
+
+LossLike = Loss | Callable[[Floats], ArrayLike]
+
+
+def as_loss(loss: LossLike) -> Loss:
+    if isinstance(loss, Loss):
+        return loss
+    if isinstance(loss, type) or not callable(loss):
+        raise ValueError(
+            f"loss must be a loss such as Huber(delta=1.0), or a function of r, not {loss!r}"
+        )
+    return Function(loss)
+
+
+def call(function: Callable[[Floats], ArrayLike], r: ArrayLike) -> Floats:
+    """Calls a user's function on a flat copy of r, and checks the shape of what comes back."""
+    flat = np.array(r, dtype=float).ravel()
+    try:
+        result = np.asarray(function(flat))
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"the loss failed on an array of residuals ({error}). "
+            "Write it with NumPy: np.where for `if`, np.maximum for `max`, np.exp for math.exp"
+        ) from error
+    if result.shape != flat.shape:
+        raise ValueError(
+            f"the loss must return one number for each residual, with no sum or mean, "
+            f"but for shape {flat.shape} it returned shape {result.shape}"
+        )
+    if result.dtype.kind not in "biuf":
+        raise ValueError(f"the loss must return real numbers, not {result.dtype.name}")
+    return result.astype(float, copy=False).reshape(np.shape(r))
+
+
+def slope(function: Callable[[Floats], Floats], r: Floats, step: Floats | float) -> Floats:
+    """The function's average slope from r − step to r + step."""
+    left, right = np.subtract(r, step), np.add(r, step)
+    return (function(right) - function(left)) / (right - left)

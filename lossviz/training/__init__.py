@@ -1,0 +1,1 @@
+"""Gradient descent: what an optimiser reaches, as opposed to what the loss wants."""

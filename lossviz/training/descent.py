@@ -1,0 +1,104 @@
+"""Trains a polynomial by gradient descent."""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+from numpy.polynomial.polynomial import polyval
+from numpy.typing import ArrayLike
+
+from lossviz.checks import Floats, between, finite_array, whole
+from lossviz.fitting import Basis, Fit, fit_basis, noise_level
+from lossviz.fitting.blurring import Blurred
+from lossviz.losses import Absolute, Loss, LossLike
+from lossviz.training.loop import gradient_descent, in_batches, record
+from lossviz.training.optimisers import PLAIN, Optimiser
+from lossviz.training.run import Problem, Run, finished_run
+
+YARDSTICK = 0.2  # Of the noise's standard deviation.
+
+
+def descend(
+    x: ArrayLike,
+    y: ArrayLike,
+    loss: LossLike,
+    degree: int = 3,
+    learning_rate: float = 0.05,
+    epochs: int = 4000,
+    *,
+    optimiser: Optimiser = PLAIN,
+    batch_size: int | None = None,
+    seed: int = 0,
+    start: ArrayLike | None = None,
+    rescale: bool = False,
+) -> Run:
+    """By default, plain full-batch descent in raw powers of x, from all-zero coefficients.
+
+    `seed` shuffles the mini-batches. `start` holds coefficients of ascending powers of x.
+    `rescale` first makes those powers uncorrelated, each with a mean square of 1.
+    """
+    between("learning_rate", learning_rate, 0)
+    whole("seed", seed, 0, 2**32 - 1)
+    if batch_size is not None:
+        whole("batch_size", batch_size, 1, 2**32 - 1)
+    if not isinstance(optimiser, Optimiser):
+        raise ValueError(f"optimiser must be Plain(), Momentum() or Adam(), not {optimiser!r}")
+    basis, y = Basis(x, degree), finite_array("y", y)
+    optimum, problem = fit_basis(basis, y, loss), pose(basis, y, rescale)
+    sloped = optimum.loss
+    if type(sloped).gradient is Loss.gradient:  # Differences need a step that suits the data.
+        sloped = Blurred(sloped, 1e-6 * problem.yardstick)
+    batches = in_batches(problem.features, y, batch_size, seed)
+    weights = _first_weights(basis, problem, start)
+    steps = gradient_descent(sloped.gradient, batches, weights, learning_rate, optimiser)
+    return finished_run(optimum, problem, record(steps, epochs))
+
+
+def descend_together(
+    optima: Sequence[Fit], problems: Sequence[Problem], rates: Sequence[float], epochs: int
+) -> list[Run]:
+    """Many classic runs in one loop. They share their x, and their kind of built-in loss."""
+    losses: list[Any] = [optimum.loss for optimum in optima]
+    parameters = zip(*map(astuple, losses), strict=True)
+    loss = type(losses[0])(*(_column(values) for values in parameters))
+    features, y = problems[0].features, np.array([problem.y for problem in problems])
+    start = np.zeros((len(y), len(features)))
+    steps = gradient_descent(loss.gradient, in_batches(features, y), start, _column(rates), PLAIN)
+    histories = record(steps, epochs).swapaxes(0, 1)
+    return list(map(finished_run, optima, problems, histories))
+
+
+def pose(basis: Basis, y: Floats, rescale: bool = False) -> Problem:
+    features = basis.whitening @ basis.rows if rescale else _powers(basis.x, basis.degree)
+    return Problem(features, y, YARDSTICK * noise_level(fit_basis(basis, y, Absolute())), rescale)
+
+
+def stable_rate(x: ArrayLike, degree: int = 3) -> float:
+    """Above this learning rate, 2 / λmax, descent on squared loss diverges."""
+    powers = _powers(finite_array("x", x), degree)
+    return float(2 / np.linalg.eigvalsh(powers @ powers.T / powers.shape[1])[-1])
+
+
+def _first_weights(basis: Basis, problem: Problem, start: ArrayLike | None) -> Floats:
+    if start is None:
+        return np.zeros(basis.degree + 1)
+    start = finite_array("start", start)
+    if len(start) != basis.degree + 1:
+        raise ValueError(f"start needs {basis.degree + 1} coefficients, not {len(start)}")
+    if problem.rescaled:
+        return problem.features @ polyval(basis.x, start) / len(basis.x)
+    return start
+
+
+def _column(values: Sequence[float]) -> Floats | float:
+    """One value for each run. If they all agree, a plain number is quicker."""
+    return values[0] if len(set(values)) == 1 else np.array(values)[:, None]
+
+
+def _powers(x: Floats, degree: int) -> Floats:
+    with np.errstate(over="ignore"):
+        powers = np.vander(x, degree + 1, increasing=True).T.copy()
+    if not np.isfinite(powers).all():
+        raise ValueError(f"x is too large: its power {degree} overflows")
+    return powers

@@ -2,20 +2,21 @@
 
 import streamlit as st
 
-from lossviz import server
-from lossviz.ui import STATIC
+from lossviz import web
+from lossviz.hosts.streamlit import server
+from lossviz.lessons import LESSONS
 
 
 def main() -> None:
-    st.set_page_config(page_icon=STATIC / "icon.svg", layout="wide")
+    st.set_page_config(page_icon=web.FOLDER / "icon.svg", layout="wide")
     pages = [
-        st.Page("pages/penalties.py", title="Penalties"),
-        st.Page("pages/best_guess.py", title="Best guess", url_path="best-guess"),
-        st.Page("pages/huber.py", title="Huber loss", default=True),
-        st.Page("pages/training.py", title="Training"),
-        st.Page("pages/quantiles.py", title="Quantiles"),
-        st.Page("pages/classification.py", title="Classification"),
-        st.Page("pages/your_data.py", title="Your data", url_path="your-data"),
+        st.Page(
+            f"pages/{name.replace('-', '_')}.py",
+            title=lesson.menu,
+            url_path=lesson.path or None,
+            default=not lesson.path,
+        )
+        for name, lesson in LESSONS.items()
     ]
     st.navigation(pages, position="top").run()
 

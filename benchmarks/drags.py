@@ -1,17 +1,21 @@
-"""A first drag of every slider, and of points: python -m benchmarks.drags [PART OF A LINK]"""
+"""A first drag of every slider, points and playback: python -m benchmarks.drags [PART OF A LINK]"""
 
+import math
 import sys
 import time
+from contextlib import ExitStack, contextmanager
 from urllib.parse import parse_qsl, urlencode
 
-import numpy as np
-
 from benchmarks import mouse
-from lossviz.scenes.controls import DELTAS, Count, Slider
-from lossviz.server.frames import SCENES
+from lossviz.lessons import SCENES
+from lossviz.scene.controls import Slider, Timeline
+from lossviz.scene.stops import DELTAS
 from tests.harness import data_spot, free_port, running, serving, settle, spot, track, visit
+from tests.network import relayed
 
 STOPS_A_SECOND = 75  # More than the display can show, so that the slider is not the limit.
+WIFI = 0.1, 5e6  # Seconds for a round trip, and bits a second.
+CONDITIONS = [(1, None), (2, None), (4, None), (1, WIFI)]  # The CPU's slowing, and the network.
 SLIDERS = {
     "/?": None,
     "/penalties?": None,
@@ -19,91 +23,120 @@ SLIDERS = {
     "/best-guess?data=skewed&loss=huber": None,
     "/training?": None,
     "/quantiles?": None,
-    "/quantiles?by=costs&fan=1": ["low", "high", "count"],
+    "/quantiles?by=costs&fan=1": ["low", "high"],
     "/classification?": None,
     "/classification?part=race": None,
-    "/classification?part=race&step=5000": ["start", "lr"],
+    "/classification?part=race&step=5000": ["start"],
     "/your-data?": None,
     "/your-data?losses=huber,tukey,barron": ["c", "alpha"],
 }
 
 
-def report(what, paints, delays=None):
-    delay = f"{np.percentile(delays, 95):.0f} ms" if delays else ""
-    print(f"| {what} | {mouse.rate(paints):.0f} | {delay} |", flush=True)
+def sweep(page, left, right, y, stops, slowed=1):
+    """From end to end, and to and fro if that takes under a second."""
+    passes = math.ceil(STOPS_A_SECOND / (stops - 1))
+    corners = [((left, right)[i % 2], y) for i in range(passes + 1)]
+    return mouse.drag(page, corners, passes * min(stops - 1, 200) / STOPS_A_SECOND, slowed)
 
 
-def drag_slider(page, key, stops, shown=None):
-    left, right, y, _ = track(page, key)
-    seconds = min(len(stops), 180) / STOPS_A_SECOND
-    moves, paints = mouse.drag(
-        page, (left, y), (right, y), seconds, shown or f"window.request?.{key}"
-    )
-    paints = [(when, value.replace("inf", "Infinity")) for when, value in paints]
-    return paints, len(stops) < 1000 and mouse.delays(moves, paints, left, right, list(stops))
+def play(page):
+    page.get_by_role("button", name="Play").click()
+    time.sleep(2)
+    return (page.evaluate("performance.now() - changes[0]") or math.inf) / 1000
 
 
-def sliders(page, url, link, keys):
+def drags(page, link, keys, slowed, open_link):
+    """Each drag's name and result."""
     path, query = link.split("?")
     scene, texts = SCENES[path[1:] or "huber"], dict(parse_qsl(query))
     for control in scene.controls(scene.read(texts)):
-        slides = isinstance(control, Slider | Count) and control.place in ("side", "playback")
+        slides = isinstance(control, Slider) and control.place in ("side", "bar")
         if slides and control.key in (keys or [control.key]):
             lowest = {**texts, control.key: control.write(control.stops[0])}
-            visit(page, f"{url}{path}?{urlencode(lowest)}")
-            report(
-                f"`{link.rstrip('?')}` {control.key}",
-                *drag_slider(page, control.key, control.stops),
-            )
-            if control.place == "playback":
-                visit(page, f"{url}{path}?{urlencode({**lowest, 'lr': '0.11'})}")
-                page.evaluate(mouse.WATCH, f"window.request?.{control.key}")
-                page.get_by_role("button", name="Play").click()
-                time.sleep(3)
-                report(f"`{link.rstrip('?')}` playback", page.evaluate("log.paints"))
+            open_link(f"{path}?{urlencode(lowest)}")
+            yield control.key, sweep(page, *track(page, control.key)[:3], len(control.stops), slowed)
+            if isinstance(control, Timeline):
+                open_link(f"{path}?{urlencode({**lowest, 'lr': '0.11'})}")
+                yield "Play", mouse.measure(page, lambda: play(page), slowed)
+    if not query and (frame := scene.at()).editable:
+        dots = next(mark for mark in frame.plots["fit"].marks if mark.ids is not None)
+        open_link(path)
+        start = data_spot(page, frame.plots["fit"], dots.x[3], dots.y[3])
+        yield "a point", mouse.drag(page, [start, spot(page, "fit", 0.9, 0.9)], 2, slowed)
 
 
-def point(page, url, path):
-    plot = SCENES[path[1:] or "huber"].at().plots["fit"]
-    dots = next(mark for mark in plot.marks if mark.ids is not None)
-    visit(page, url + path)
-    start, end = data_spot(page, plot, dots.x[3], dots.y[3]), spot(page, "fit", 0.9, 0.9)
-    report(f"`{path}` a point", mouse.drag(page, start, end, 2, "window.request?.edits")[1])
+@contextmanager
+def opener(page, server, network):
+    """A function that opens a link. The network slows once the page's scripts have loaded."""
+    with ExitStack() as stack:
+        relay = stack.enter_context(relayed(server.port)) if network else None
+
+        def open_link(link, ready=visit):
+            if relay:
+                relay.delay, relay.bits_a_second = 0, 1e10
+            ready(page, (relay or server).url + link)
+            if relay:
+                relay.delay, relay.bits_a_second = network[0] / 2, network[1]
+
+        yield open_link
 
 
-def peers(page):
-    port = free_port()
-    command = [sys.executable, "-m", "streamlit", "run", "benchmarks/peers/plain_streamlit.py"]
-    with running([*command, f"--server.port={port}", "--server.headless=true"], port) as server:
-        page.goto(server.url)
-        page.wait_for_selector(".gtitle")
-        settle(page)
-        title = 'document.querySelector(".gtitle")?.textContent'
-        report("Plain Streamlit, delta", *drag_slider(page, "delta", DELTAS, title))
+def lossviz(page, link, keys):
+    rows = {}
+    for slowed, network in CONDITIONS:
+        with serving() as server, opener(page, server, network) as open_link:  # Nothing is cached.
+            for name, result in drags(page, link, keys, slowed, open_link):
+                rows.setdefault(name, []).append(result)
+    for name, results in rows.items():
+        report(f"`{link.rstrip('?')}` {name}", results)
+
+
+def bokeh(page):
+    def ready(page, url):
+        page.goto(url)
+        page.wait_for_timeout(3000)
+
+    port, results = free_port(), []
     command = [sys.executable, "-m", "bokeh", "serve", "benchmarks/peers/bokeh_server.py"]
     command += ["--address=127.0.0.1", f"--port={port}", "--log-level=error"]
-    with running([*command, f"--allow-websocket-origin=127.0.0.1:{port}"], port) as server:
-        page.goto(server.url)
-        page.wait_for_timeout(3000)
-        box = page.locator(".noUi-base, .bk-track").bounding_box()
-        left, right, y = box["x"], box["x"] + box["width"], box["y"] + box["height"] / 2
-        seconds = len(DELTAS) / STOPS_A_SECOND
-        moves, paints = mouse.drag(page, (left, y), (right, y), seconds, "window.shown")
-        report("Bokeh server, delta", paints, mouse.delays(moves, paints, left, right, DELTAS))
+    with running([*command, "--allow-websocket-origin=127.0.0.1:*"], port) as server:
+        for slowed, network in CONDITIONS:
+            with opener(page, server, network) as open_link:
+                open_link("/bokeh_server", ready)
+                box = page.locator(".noUi-base, .bk-track").bounding_box()
+                ends = box["x"], box["x"] + box["width"], box["y"] + box["height"] / 2
+                results.append(sweep(page, *ends, len(DELTAS), slowed))
+    report("Bokeh server, delta", results)
+
+
+def sweep_bytes(page):
+    """All that the server sends from just before the δ slider is touched until it is at rest."""
+    with serving() as server, relayed(server.port) as relay:
+        visit(page, f"{relay.url}/?delta=0.05")
+        page.locator('[data-control="spikes"] input').press("ArrowRight")  # Makes δ's frames stale.
+        settle(page)
+        time.sleep(1)
+        before = relay.downloaded
+        sweep(page, *track(page, "delta")[:3], len(DELTAS))
+        settle(page)
+        print(f"\nA whole sweep of δ: {(relay.downloaded - before) / 1000:.0f} KB")
+
+
+def report(what, results):
+    rates = " | ".join(f"{each.rate:.0f}" for each in results)
+    print(f"| {what} | {rates} | {results[0].busy:.1f} |", flush=True)
 
 
 def main(only=""):
-    print("| Drag | Redraws a second | Input to paint, p95 |\n|---|---|---|")
+    print("| Drag | As it is | CPU ÷ 2 | CPU ÷ 4 | Wi-Fi | Main thread, ms |\n" + "|---" * 6 + "|")
     with mouse.laptop() as page:
+        if only in "bokeh":
+            bokeh(page)
         for link, keys in SLIDERS.items():
-            if only in link:
-                with serving() as server:  # A new one, so that nothing is cached.
-                    time.sleep(4)
-                    sliders(page, server.url, link, keys)
-                    if link in ("/?", "/quantiles?", "/your-data?"):
-                        point(page, server.url, link[:-1])
-        if only in "peers":
-            peers(page)
+            if link.startswith(only):
+                lossviz(page, link, keys)
+        if only in "bytes":
+            sweep_bytes(page)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import json
 import time
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import numpy as np
 from websockets.sync.client import connect
@@ -10,25 +11,28 @@ from websockets.sync.client import connect
 from tests.harness import LAPTOP, chromium, free_port
 
 REPORTS_A_SECOND = 125
+HESITATION = 0.25  # Seconds from the pointer's arrival on a control to its first move.
 DEBUG_PORT = free_port()
 
-# `shown` tells what the picture shows. A message posted from a frame callback arrives after paint.
-WATCH = """shown => {
-    const read = new Function(`return ${shown}`), channel = new MessageChannel();
-    const log = (window.log = { moves: [], paints: [] });
-    addEventListener("lossviz:frame", ({ target, detail }) => {
-        if (target.closest(".st-key-main")) window.request = JSON.parse(detail);
-    });
-    addEventListener("pointermove", (event) => {
-        log.moves.push(...event.getCoalescedEvents().map((each) => [each.timeStamp, each.x]));
-    }, true);
-    channel.port1.onmessage = ({ data }) => log.paints.push([performance.now(), data]);
-    let last = read();
+# lossviz's picture has changed if a mark or a card has. The peer sets `changed` itself.
+WATCH = """() => {
+    window.changes = [];
+    if (window.watching) return;
+    window.watching = new MutationObserver(() => (window.changed = true));
+    const all = { subtree: true, childList: true, attributes: true, characterData: true };
+    const parts = ".lv-screen :is(.lv-marks, .lv-readouts)";
+    for (const part of document.querySelectorAll(parts)) watching.observe(part, all);
     (function poll() {
-        if (read() !== last) channel.port2.postMessage((last = read()));
+        if (window.changed) changes.push(performance.now());
+        window.changed = false;
         requestAnimationFrame(poll);
     })();
 }"""
+
+
+class Result(NamedTuple):
+    rate: float  # Changes of the picture in each second.
+    busy: float  # Milliseconds of the main thread for each.
 
 
 @contextmanager
@@ -37,36 +41,51 @@ def laptop():
         yield browser.new_page(viewport=LAPTOP)
 
 
-def drag(page, start, end, seconds, shown):
-    """The mouse's moves as (ms, x), and the paints as (ms, value), while the button is down."""
+def measure(page, act, slowed=1):
+    """`act` gives its length in seconds. A wait at its start, or a lag at its end, counts."""
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable")
+
+    def busy():
+        metrics = devtools.send("Performance.getMetrics")["metrics"]
+        return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
+
+    page.evaluate(WATCH)
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": slowed})
+    before = busy()
+    seconds = act()
+    changes, spent = page.evaluate("changes"), busy() - before
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    devtools.detach()
+    seconds = max(seconds, (changes[-1] - changes[0]) / 1000 if changes else 0)
+    return Result(max(len(changes) - 1, 0) / seconds, 1000 * spent / max(len(changes), 1))
+
+
+def drag(page, corners, seconds, slowed=1):
+    """Presses at the first corner, and moves evenly through the others."""
     target = page.context.new_cdp_session(page).send("Target.getTargetInfo")["targetInfo"]
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.wait_for_timeout(300)
-    page.evaluate(WATCH, shown)
+    shares = np.linspace(0, len(corners) - 1, round(seconds * REPORTS_A_SECOND) + 1)
+    path = [np.interp(shares, range(len(corners)), each).tolist() for each in np.transpose(corners)]
     # Playwright's own mouse waits for the page between moves, which a hand does not.
     address = f"ws://127.0.0.1:{DEBUG_PORT}/devtools/page/{target['targetId']}"
     with connect(address, max_queue=None, proxy=None) as devtools:
-        began = time.perf_counter()
-        path = np.linspace(start, end, round(seconds * REPORTS_A_SECOND) + 1).tolist()
-        for count, (x, y) in enumerate(path):
-            time.sleep(max(began + count / REPORTS_A_SECOND - time.perf_counter(), 0))
-            move = {"type": "mouseMoved", "x": x, "y": y, "button": "left", "buttons": 1}
-            devtools.send(
-                json.dumps({"id": count, "method": "Input.dispatchMouseEvent", "params": move})
-            )
-        time.sleep(0.4)
-    log = page.evaluate("log")
-    page.mouse.up()
-    return log["moves"], log["paints"]
 
+        def report(kind, x, y, buttons=1):
+            button = "left" if buttons else "none"
+            event = {"type": kind, "x": x, "y": y, "button": button, "buttons": buttons}
+            event["clickCount"] = int(kind == "mousePressed")
+            devtools.send(json.dumps({"id": 1, "method": "Input.dispatchMouseEvent", "params": event}))
 
-def rate(paints):
-    return 1000 * (len(paints) - 1) / (paints[-1][0] - paints[0][0]) if len(paints) > 1 else 0
+        def act():
+            report("mouseMoved", *corners[0], buttons=0)
+            report("mousePressed", *corners[0])
+            began = time.perf_counter() + HESITATION
+            for count, (x, y) in enumerate(zip(*path, strict=True)):
+                time.sleep(max(began + count / REPORTS_A_SECOND - time.perf_counter(), 0))
+                report("mouseMoved", x, y)
+            time.sleep(0.3)
+            return seconds
 
-
-def delays(moves, paints, left, right, stops):
-    """From the mouse report that first reached each stop to the paint that showed it."""
-    times, x = np.transpose(moves)
-    reached = np.rint((x - left) / (right - left) * (len(stops) - 1))
-    return [when - times[np.argmax(reached >= stops.index(float(value)))] for when, value in paints]
+        result = measure(page, act, slowed)
+        report("mouseReleased", *corners[-1])
+    return result

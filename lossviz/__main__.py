@@ -1,3 +1,3 @@
-from lossviz.cli import main
+from lossviz.hosts.cli import main
 
 main()

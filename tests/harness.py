@@ -6,14 +6,17 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).parent.parent
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 LAPTOP = {"width": 1366, "height": 768}
 DRAWN = ".lv-marks path"
+BUSY = '.lv-stage[aria-busy="true"]'
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 
 
@@ -39,8 +42,16 @@ def running(command, port, cwd=ROOT, **environment):
             time.sleep(0.02)
         yield process
     finally:
-        process.kill()
-        process.wait()
+        stop(process)
+
+
+def stop(process):
+    """As a power cut would, with no chance to say goodbye."""
+    family = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
+    for each in process, *family:
+        with suppress(psutil.NoSuchProcess):
+            each.kill()
+    process.wait()
 
 
 def serving(*options, port=None, **environment):
@@ -70,26 +81,32 @@ def visit(page, url):
 
 
 def settle(page):
-    """Waits until Streamlit has been idle for a while, as it starts a run a little after input."""
+    """Waits until the panel has had its answer and Streamlit has been idle for a while."""
     quiet = 0
     while quiet < 4:
-        page.wait_for_timeout(100)
-        quiet = quiet + 1 if page.locator(IDLE).count() else 0
+        page.wait_for_timeout(70)
+        quiet = quiet + 1 if page.locator(IDLE).count() and not page.locator(BUSY).count() else 0
+
+
+def slider(page, key):
+    return page.locator(f'[data-control="{key}"] input[type=range]')
 
 
 def track(page, key):
     """A slider's left and right ends, its height, and where its thumb is."""
-    return page.locator(f".st-key-{key} input[type=range]").evaluate("""input => {
-        const own = input.closest("[data-orientation]");
-        const { left, right, top, height } = (own ?? input).getBoundingClientRect();
-        const [from, to] = own ? [left, right] : [left + 8, right - 8];
+    slider(page, key).scroll_into_view_if_needed()
+    return slider(page, key).evaluate("""input => {
+        const { left, right, top, height } = input.getBoundingClientRect();
+        const [from, to] = [left + 8, right - 8];
         return [from, to, top + height / 2, from + (to - from) * input.value / input.max];
     }""")
 
 
 def spot(page, figure, across, up):
     """The screen position that lies these shares along a plot's axes."""
-    box = page.locator(f'[data-figure="{figure}"] .lv-marks').last.bounding_box()
+    box = page.locator(f'[data-figure="{figure}"] .lv-cloud').evaluate(
+        "svg => svg.getBoundingClientRect().toJSON()"
+    )
     return box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"]
 
 

@@ -1,11 +1,11 @@
-"""The same, on a Bokeh server. It draws only the lines, and sends one message for each move."""
+"""The landing page on a Bokeh server. It draws only the lines, and sends one message for each move."""
 
 from bokeh.layouts import column, row
 from bokeh.models import ColumnDataSource, CustomJS, Slider
 from bokeh.plotting import curdoc, figure
 
-from lossviz.scenes.controls import DELTAS
-from lossviz.scenes.huber import HUBER
+from lossviz.scene.stops import DELTAS
+from lossviz.lessons.huber.picture import HUBER
 
 
 def lines(delta):
@@ -18,7 +18,7 @@ def lines(delta):
 
 
 source = ColumnDataSource(lines(DELTAS[0]))
-source.js_on_change("data", CustomJS(code="window.shown = cb_obj.data.delta[0]"))
+source.js_on_change("data", CustomJS(code="window.changed = true"))
 slider = Slider(start=0, end=len(DELTAS) - 1, value=0, width=250)
 slider.on_change("value", lambda _, old, new: source.update(data=lines(DELTAS[new])))
 plots = []

@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import IO
 
 from lossviz.tables.ambiguity import AmbiguousError, DateOrder, DecimalMark
-from lossviz.tables.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from lossviz.tables.limits import (
+    MAX_BYTES,
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    MAX_UNPACKED_BYTES,
+    TOO_LARGE,
+)
 from lossviz.tables.table import Selection, Table
 
 __all__ = [
@@ -56,7 +63,7 @@ def read_table(
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
     data = _content(source)
     if len(data) > MAX_BYTES:
-        raise ValueError(f"The file is larger than the limit of {MAX_BYTES >> 20} MB.")
+        raise ValueError(TOO_LARGE)
     for signatures, kind in OTHER_KINDS.items():
         if data.startswith(signatures):
             raise ValueError(f"The file is {kind}. Save the table as CSV or XLSX.")

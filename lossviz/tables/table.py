@@ -2,8 +2,8 @@
 
 import unicodedata
 import warnings
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -47,6 +47,18 @@ class Table:
     _delimiter: str = field(repr=False)
     _date_order: DateOrder | None = field(default=None, repr=False)
     _decimal: DecimalMark | None = field(default=None, repr=False)
+
+    @property
+    def row_count(self) -> int:
+        return len(self._body)
+
+    @property
+    def nbytes(self) -> int:
+        return self._body.cells.nbytes
+
+    def read_with(self, date_order: Any, decimal: Any) -> "Table":
+        """The same table, with these answers to an AmbiguousError."""
+        return replace(self, _date_order=date_order or None, _decimal=decimal or None)
 
     def xy(self, x: str | None, y: str) -> tuple[Floats, Floats]:
         """Two columns as numbers, with a warning if rows are left out."""

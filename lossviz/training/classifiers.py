@@ -94,14 +94,22 @@ def train_classifier(
     """Full-batch descent for a logistic model. `start` is the bias, then a weight per column."""
     points, labels = finite_array("points", points, dimensions=2), finite_array("labels", labels)
     same_length(points=points, labels=labels)
-    features = np.vstack([np.ones(len(labels)), points.T]) * _sign(labels)
-    start = np.zeros(len(features)) if start is None else finite_array("start", start)
-    if len(start) != len(features):
-        raise ValueError(f"start needs {len(features)} numbers: a bias and a weight per column")
+    size = points.shape[1] + 1
+    start = np.zeros(size) if start is None else finite_array("start", start)
+    if len(start) != size:
+        raise ValueError(f"start needs {size} numbers: a bias and a weight per column")
     between("learning_rate", learning_rate, 0)
+    return train_together(points, labels, score, start[None], learning_rate, steps)[0]
+
+
+def train_together(
+    points: Floats, labels: Floats, score: Score, starts: Floats, rates: Floats | float, steps: int
+) -> list[Classifier]:
+    """One run for each row of `starts` and of `rates`, in one loop."""
+    features = np.vstack([np.ones(len(labels)), points.T]) * _sign(labels)
     batches = in_batches(features, np.zeros(len(labels)))  # An error is measured from zero.
-    descent = gradient_descent(score.slope, batches, start, learning_rate, PLAIN)
-    return Classifier(record(descent, steps), features)
+    histories = record(gradient_descent(score.slope, batches, starts, rates, PLAIN), steps)
+    return [Classifier(history, features) for history in histories.swapaxes(0, 1)]
 
 
 def _sign(label: ArrayLike) -> Floats:

@@ -1,0 +1,105 @@
+"""The `lossviz` command."""
+
+import argparse
+import ipaddress
+import re
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import psutil
+
+from lossviz import __version__
+
+PACKAGE = Path(__file__).parent.parent
+# A wheel carries the app inside the package; a checkout has it alongside.
+APP = PACKAGE / "_app" / "app.py" if (PACKAGE / "_app").is_dir() else PACKAGE.parent / "app.py"
+# Parts of the names that Linux, macOS and Windows give to adapters which no student can reach.
+VIRTUAL = re.compile(
+    r"docker|br-|bridge|veth|virbr|vmnet|vmware|vbox|virtual|tun|tailscale|^wg", re.I
+)
+WIRELESS = re.compile(r"^wl|wi-?fi|wireless|^en0$", re.I)
+HOST_ONLY = "192.168.56."  # VirtualBox's network, which Windows calls just "Ethernet 2".
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser("lossviz", description="Explore loss functions in a browser.")
+    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--share", action="store_true", help="let others on your network connect")
+    parser.add_argument("--host", metavar="ADDRESS", help="listen on this address of the machine")
+    parser.add_argument("--prefix", default="", metavar="PATH", help="serve under this path")
+    parser.add_argument("--version", action="version", version=f"lossviz {__version__}")
+    options = parser.parse_args(arguments)
+    try:
+        # Sharing listens on every address, so that links to localhost in slides still open.
+        host = options.host or ("0.0.0.0" if options.share else "127.0.0.1")
+        public, *others = network_addresses() if host in ("0.0.0.0", "::") else [host]
+        port = free_port(host, options.port)
+    except ValueError as error:
+        parser.error(str(error))
+
+    flags = {"server.address": host, "server.port": port, "server.baseUrlPath": options.prefix}
+    if options.no_browser:
+        flags["server.headless"] = "true"
+    if options.share or public != host:
+        # Also keeps Streamlit from asking an outside service for this machine's address.
+        flags["browser.serverAddress"] = public
+    if options.share or not _is_loopback(host):
+        announce(public, others, port, options.prefix)
+
+    from streamlit.web import cli  # Slow to import, and --help should not wait for it.
+
+    cli.main(["run", str(APP), *(f"--{name}={value}" for name, value in flags.items())])
+
+
+def network_addresses() -> list[str]:
+    """This machine's addresses, read from its own interfaces, with the likeliest first."""
+    status = psutil.net_if_stats()
+    found = [
+        (
+            bool(VIRTUAL.search(name)) or each.address.startswith(HOST_ONLY),
+            not WIRELESS.search(name),
+            not address.is_private,
+            each.address,
+        )
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == socket.AF_INET and name in status and status[name].isup
+        if not (
+            (address := ipaddress.ip_address(each.address)).is_loopback or address.is_link_local
+        )
+    ]
+    if not found:
+        raise ValueError(
+            "this machine is on no network: connect it, or name an address with --host"
+        )
+    return [address for *_, address in sorted(found)]
+
+
+def free_port(host: str, wanted: int | None) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for port in range(8501, 8601) if wanted is None else [wanted]:
+        try:
+            with socket.create_server((host, port), family=family) as trial:
+                return int(trial.getsockname()[1])
+        except (OSError, OverflowError) as error:
+            problem = f"cannot listen on {host} port {port}: {error}"
+    raise ValueError(problem)
+
+
+def announce(host: str, others: list[str], port: int, prefix: str) -> None:
+    import segno
+
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/{prefix.strip('/')}"
+    who = "Only this machine" if _is_loopback(host) else "Anyone who can reach this machine"
+    # The compact code needs block characters, which only Unicode output has.
+    segno.make(address, micro=False).terminal(compact=sys.stdout.encoding.lower().startswith("utf"))
+    if others:
+        print(f"If that address does not work, try {' or '.join(others)} in its place.")
+    print(f"lossviz is at {address}\n{who} can connect. There is no password.", flush=True)
+
+
+def _is_loopback(host: str) -> bool:
+    return host in ("localhost", "::1") or host.startswith("127.")

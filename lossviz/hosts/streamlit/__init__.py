@@ -1,0 +1,1 @@
+"""The Streamlit app, and the server that sends it frames."""

@@ -1,0 +1,24 @@
+// Fetches the panel from beside the page, whatever path a proxy has put the app under.
+
+function load(tag, attributes) {
+  return new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement(tag), { onload, onerror }, attributes));
+  });
+}
+
+export default async function (component) {
+  const root = location.pathname.replace(new RegExp(`/?${component.data.path}/?$`), "");
+  window.lossviz ??= (async (base) => {
+    const [module] = await Promise.all([
+      import(`${base}panel.js`),
+      load("script", { src: `${base}plotly.js` }),
+      load("link", { rel: "stylesheet", href: `${base}panel.css` }),
+    ]);
+    return { ...module, base, Plotly: window.Plotly };
+  })(`${location.origin}${root}/lossviz/`);
+  const { mount, base, Plotly } = await window.lossviz.catch((error) => {
+    window.lossviz = null; // The next page run tries again.
+    throw error;
+  });
+  return mount(component, base, Plotly);
+}

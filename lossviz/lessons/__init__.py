@@ -1,0 +1,19 @@
+"""The lessons, in lecture order. Each folder holds one: its model, its picture and its words."""
+
+from lossviz.lessons.best_guess.words import LESSON as BEST_GUESS
+from lossviz.lessons.classification.words import LESSON as CLASSIFICATION
+from lossviz.lessons.huber.words import LESSON as HUBER
+from lossviz.lessons.penalties.words import LESSON as PENALTIES
+from lossviz.lessons.quantiles.words import LESSON as QUANTILES
+from lossviz.lessons.training.words import LESSON as TRAINING
+from lossviz.lessons.your_data.words import LESSON as YOUR_DATA
+
+LESSONS = {
+    lesson.scene.name: lesson
+    for lesson in (PENALTIES, BEST_GUESS, HUBER, TRAINING, QUANTILES, CLASSIFICATION, YOUR_DATA)
+}
+SCENES = {
+    scene.name: scene
+    for lesson in LESSONS.values()
+    for scene in (lesson.scene, *(each.scene for each in lesson.details))
+}

@@ -1,0 +1,1 @@
+"""The one number that each loss would use for a whole sample."""

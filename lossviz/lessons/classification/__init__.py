@@ -1,0 +1,1 @@
+"""Scores for probabilities, and how they train from a confident mistake."""

@@ -1,0 +1,94 @@
+"""Cross-entropy and squared loss train the same classifier from the same start."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from lossviz import datasets
+from lossviz.checks import Floats
+from lossviz.scene.controls import Control, Settings, Slider, Timeline
+from lossviz.scene.frame import Frame, Readout
+from lossviz.scene.plot import Axis, Plot
+from lossviz.scene.stops import even_stops, log_stops, quickening_stops
+from lossviz.scene.text import counted, number
+from lossviz.training.classifiers import Classifier, CrossEntropy, HalfBrier, train_together
+
+LAYOUT = '"entropy squared" 3fr "accuracy nll" 2fr / 1fr 1fr'
+STEPS = 5000
+LAP = 500  # A run is trained this far at a time, so that early steps do not wait for late ones.
+WRONG_START = np.array([0.0, -8, 8])
+POINTS, LABELS = datasets.moons()
+RUNNERS = {"entropy": ("Cross-entropy", CrossEntropy()), "squared": ("Squared loss", HalfBrier())}
+STEP = Axis("Step (compressed)", 0, STEPS, knee=10)
+CHARTED = np.unique(STEP.grid(70).round().astype(np.intp))
+STEP_STOPS = quickening_stops(STEPS)
+STARTS, RATES = even_stops(0, 1, 0.01), log_stops(0.05, 5)
+
+
+def race_controls() -> Iterator[Control]:
+    yield Slider("start", "Start: from no opinion (0) to confidently wrong (1)", 1.0, STARTS)
+    yield Slider("lr", "Learning rate", 0.5, RATES)
+    yield Timeline("step", "Steps taken", 400, STEP_STOPS, place="bar")
+
+
+@lru_cache(maxsize=4)
+def _trained(
+    runs: tuple[tuple[float, float], ...], laps: int
+) -> dict[tuple[float, float], dict[str, Classifier]]:
+    """Both runners, for each start and rate."""
+    starts, rates = np.array(runs).T[..., None]
+    trained = {
+        name: train_together(POINTS, LABELS, score, starts * WRONG_START, rates, laps * LAP)
+        for name, (_, score) in RUNNERS.items()
+    }
+    return {run: {name: trained[name][i] for name in RUNNERS} for i, run in enumerate(runs)}
+
+
+def draw_together(every: Sequence[Settings]) -> list[Frame]:
+    if not every:
+        return []
+    runs = [(settings["start"], settings["lr"]) for settings in every]
+    laps = math.ceil(max(settings["step"] for settings in every) / LAP)
+    trained = _trained(tuple(dict.fromkeys(runs)), laps)
+    return [_draw(settings, trained[run]) for settings, run in zip(every, runs, strict=True)]
+
+
+def _draw(settings: Settings, models: dict[str, Classifier]) -> Frame:
+    step = settings["step"]
+    steps = np.append(CHARTED[step > CHARTED], step)
+    accuracy = Plot("Accuracy", STEP, Axis("", 0, 1.05, ticks=(0, 0.5, 1)))
+    nll = Plot("NLL: mean cross-entropy", STEP, Axis("", 0.1, 20, log=True))
+    plots, readouts, facts = {}, [], {}
+    for name, (label, _) in RUNNERS.items():
+        model = models[name]
+        shares, nlls = model.accuracy(steps), model.nll(steps)
+        for plot, heights in (accuracy, shares), (nll, nlls):
+            plot.add("line", name, steps, heights)
+            plot.dots(f"{name} big", step, heights[-1])
+            plot.description = f"{plot.title} of both models, up to step {step:,}."
+        plots[name] = _boundary(name, label, model.history[step])
+        plots[name].description = f"Two moons, {shares[-1]:.1%} on the right side of the boundary."
+        readouts.append(Readout(label, f"{shares[-1]:.1%} right", f"NLL {number(nlls[-1])}", name))
+        facts[name] = shares[-1]
+    sentence = (
+        f"Both models start {shares[0]:.1%} right. After {counted(step, 'step')}, cross-entropy's "
+        f"is {facts['entropy']:.1%} right and squared loss's is {facts['squared']:.1%}."
+    )
+    return Frame({**plots, "accuracy": accuracy, "nll": nll}, readouts, sentence, facts, LAYOUT)
+
+
+def _boundary(style: str, title: str, weights: Floats) -> Plot:
+    plot = Plot(title, Axis("", -1.6, 2.6), Axis("", -1.2, 1.7))
+    if length := np.hypot(*weights[1:]):  # With no weights there is no boundary yet.
+        normal = weights[1:] / length
+        nearest, along = normal * np.clip(-weights[0] / length, -5, 5), 5 * normal[::-1] * [1, -1]
+        edge = np.array([nearest - along, nearest + along])
+        plot.add("area", f"{style}", *np.vstack([edge, edge[::-1] + 10 * normal]).T)
+        plot.add("line", style, *edge.T)
+    for label, (kind, look) in enumerate([("dots", "data small"), ("crosses", "beyond small")]):
+        x, y = POINTS[label == LABELS].T
+        plot.add(kind, look, x, y, f"class {label}")
+    plot.legend.append(("area", f"{style}", "predicts 1"))
+    return plot

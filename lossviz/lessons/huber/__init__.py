@@ -1,0 +1,1 @@
+"""The landing page: Huber loss beside squared and absolute loss."""

@@ -1,0 +1,110 @@
+"""The spiked data sets of the Huber page, each with its own defaults and views."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from lossviz import datasets
+from lossviz.fitting import Fit
+from lossviz.losses import Squared
+from lossviz.scene.controls import Settings
+from lossviz.scene.plot import Axis
+from lossviz.scene.points import Points
+from lossviz.scene.stops import even_stops
+from lossviz.training.run import rms
+
+
+@dataclass(frozen=True)
+class Recipe:
+    label: str
+    make: Callable[[int, float, float, int], datasets.Dataset]
+    degree: int
+    delta: float
+    spikes: tuple[int, range]
+    size: tuple[float, tuple[float, ...]]
+    noise: tuple[float, tuple[float, ...]]
+    seed: int
+    x: Axis
+    y_title: str
+    zoomed: tuple[float, float]
+    whole: tuple[float, float]
+
+
+RECIPES = {
+    "thermostat": Recipe(
+        "Thermostat",
+        datasets.thermostat,
+        degree=3,
+        delta=1.0,
+        spikes=(4, range(36)),
+        size=(120.0, even_stops(72, 150, 1)),
+        noise=(0.3, even_stops(0, 2, 0.02)),
+        seed=7,
+        x=Axis("Time (minutes)", -0.03, 1.03),
+        y_title="Temperature",
+        zoomed=(69, 80),
+        whole=(60, 160),
+    ),
+    "sine": Recipe(
+        "Sine",
+        datasets.sine,
+        degree=3,
+        delta=0.3,
+        spikes=(3, range(21)),
+        size=(2.5, even_stops(0, 10, 0.1)),
+        noise=(0.15, even_stops(0, 1, 0.01)),
+        seed=0,
+        x=Axis("x", -0.03, 1.03),
+        y_title="y",
+        zoomed=(-2, 4),
+        whole=(-4, 14),
+    ),
+    "ramp": Recipe(
+        "Ramp",
+        datasets.ramp,
+        degree=1,
+        delta=0.5,
+        spikes=(0, range(9)),
+        size=(6.0, even_stops(0, 10, 0.1)),
+        noise=(0.3, even_stops(0, 1, 0.01)),
+        seed=0,
+        x=Axis("x", -0.3, 10.3),
+        y_title="y",
+        zoomed=(-1, 13),
+        whole=(-2, 26),
+    ),
+}
+
+
+class Sample:
+    """One draw of a recipe, after the visitor's edits."""
+
+    def __init__(
+        self, data: str, spikes: int, size: float, noise: float, seed: int, units: str, edits: str
+    ) -> None:
+        self.recipe = RECIPES[data]
+        self.data = self.recipe.make(spikes, size, noise, seed)
+        self.points = Points(self.data.x, self.data.y, self.recipe.degree, edits, int(units))
+        self.spiked = np.isin(self.points.ids, self.data.outliers)
+        self.offsets = np.abs(self.points.y - self.points.scale * self.data.truth(self.points.x))
+        self.far_off = self.offsets > (4 * noise + 1e-6) * self.points.scale
+        self._rows = self.points.basis.at(self.data.x)
+        self._truth = self.points.scale * self.data.truth(self.data.x)
+
+    def bill(self, fit: Fit) -> float:
+        """The average cost on these readings, if a miss costs ½r²."""
+        return float(Squared().value(fit.residuals).mean())
+
+    def distance(self, fit: Fit) -> float:
+        """RMS distance from the truth, at the x that were drawn."""
+        return round(rms(fit.weights.dot(self._rows) + fit.level - self._truth), 9)
+
+
+KEYS = ("data", "spikes", "size", "noise", "seed", "units", "edits")
+_cached = lru_cache(maxsize=256)(Sample)
+
+
+def sample(settings: Settings) -> Sample:
+    return _cached(*(settings[key] for key in KEYS))

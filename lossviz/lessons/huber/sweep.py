@@ -1,0 +1,68 @@
+"""Huber's score against δ, and each fit's residuals at the spikes."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from lossviz.fitting import fit_basis
+from lossviz.lessons.huber.model import Sample, sample
+from lossviz.lessons.huber.picture import huber_controls
+from lossviz.losses import LOSSES, Huber, Loss
+from lossviz.scene import catalogue
+from lossviz.scene.controls import Settings
+from lossviz.scene.frame import Frame, Listing
+from lossviz.scene.plot import Axis, Plot
+from lossviz.scene.scene import Scene
+from lossviz.scene.stops import DELTAS
+from lossviz.scene.text import fixed, number
+
+SWEPT = DELTAS[::3]
+
+
+def _score(sampled: Sample, loss: Loss, real: bool) -> float:
+    fit = fit_basis(sampled.points.basis, sampled.points.y, loss)
+    return sampled.bill(fit) if real else sampled.distance(fit)
+
+
+@lru_cache(maxsize=64)
+def _scores(sampled: Sample, real: bool) -> list[float]:
+    return [_score(sampled, Huber(delta), real) for delta in SWEPT]
+
+
+def draw(settings: Settings) -> Frame:
+    sampled, delta, real = sample(settings), settings["delta"], settings["real"]
+    scores = _scores(sampled, real)
+    levels = {name: _score(sampled, LOSSES[name](), real) for name in ("squared", "absolute")}
+    measure = "average bill" if real else "distance from the truth"
+    plot = Plot(
+        f"The {measure}, for every δ",
+        Axis("δ", DELTAS[0], DELTAS[-1], log=True),
+        Axis("", 0, 1.2 * max(*scores, *levels.values()) or 1),
+    )
+    for name, level in levels.items():
+        plot.add("line", name, [DELTAS[0], DELTAS[-1]], [level, level], LOSSES[name].label)
+    now, best = _score(sampled, Huber(delta), real), int(np.argmin(scores))
+    deltas, curve = zip(*sorted([*zip(SWEPT, scores, strict=True), (delta, now)]), strict=True)
+    plot.add("line", "huber", deltas, curve, "Huber")
+    plot.upright("guide", delta)
+    plot.dots("huber big", delta, now)
+    sentence = plot.description = (
+        f"At δ = {number(delta)} Huber's {measure} is {number(now)}. Of the values swept, "
+        f"δ = {number(SWEPT[best])} does best, at {number(scores[best])}."
+    )
+    facts = {"score": now, "best": SWEPT[best]}
+    return Frame({"sweep": plot}, [], sentence, facts, listings=[_spikes(sampled, settings)])
+
+
+def _spikes(sampled: Sample, settings: Settings) -> Listing:
+    losses = catalogue.labelled(catalogue.CLASSIC, settings)
+    residuals = [sampled.points.fit(loss).residuals for loss in losses.values()]
+    rows = [
+        [sampled.points.ids[i], *(fixed(each[i]) for each in residuals)]
+        for i in np.flatnonzero(sampled.spiked)
+    ]
+    caption = f"Residuals at the spikes, with δ = {number(settings['delta'])}"
+    return Listing(caption if rows else "There are no spikes", ["Index", *losses], rows)
+
+
+SWEEP = Scene("huber-sweep", huber_controls, draw)

@@ -1,0 +1,1 @@
+"""One forecast error, and what each loss charges for it."""

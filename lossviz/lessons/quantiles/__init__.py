@@ -1,0 +1,1 @@
+"""Pinball loss: unequal costs ask for a quantile."""

@@ -1,0 +1,78 @@
+"""The data sets of the quantiles page, and the loss that two costs ask for."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from lossviz import datasets
+from lossviz.losses import Pinball
+from lossviz.scene.controls import Settings
+from lossviz.scene.plot import Axis
+from lossviz.scene.points import Points
+
+
+class Story(NamedTuple):
+    label: str
+    title: str
+    costs: tuple[float, float]
+    degree: int
+    x: Axis
+    y: Axis
+    reach: float
+
+
+STORIES = {
+    "houses": Story(
+        "Houses",
+        "Synthetic house prices",
+        (3, 1),
+        1,
+        Axis("Floor area (m²)", 30, 250),
+        Axis("Price (thousands)", 0, 1200),
+        400,
+    ),
+    "forecast": Story(
+        "Forecast",
+        "Synthetic temperatures",
+        (1, 4),
+        2,
+        Axis("Hour of the day", 5.5, 21.5),
+        Axis("Temperature (°C)", 5, 32),
+        10,
+    ),
+    "engel": Story(
+        "Engel",
+        "Belgian households (Engel, 1857)",
+        (3, 1),
+        1,
+        Axis("Income (francs)", 0, 5200),
+        Axis("Food spending (francs)", 0, 2800),
+        800,
+    ),
+}
+
+
+def costs(settings: Settings) -> tuple[float, float]:
+    """Of a unit too low and a unit too high. Given τ, the cheaper one is 1."""
+    if "low" in settings:
+        return settings["low"], settings["high"]
+    cheaper = min(settings["tau"], 1 - settings["tau"])
+    return settings["tau"] / cheaper, (1 - settings["tau"]) / cheaper
+
+
+def pinball(settings: Settings) -> Pinball:
+    low, high = costs(settings)
+    return Pinball(low / (low + high))
+
+
+@lru_cache(maxsize=128)
+def _sample(
+    name: str, count: int, seed: int, degree: int, edits: str
+) -> tuple[datasets.SpreadDataset, Points]:
+    synthetic = {"houses": datasets.houses, "forecast": datasets.forecast}
+    data = synthetic[name](count, seed) if name in synthetic else datasets.engel()
+    return data, Points(data.x, data.y, degree, edits)
+
+
+def sample(settings: Settings) -> tuple[datasets.SpreadDataset, Points]:
+    count, seed = settings.get("count", 0), settings.get("seed", 0)
+    return _sample(settings["data"], count, seed, settings["degree"], settings["edits"])

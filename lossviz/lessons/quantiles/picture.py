@@ -1,0 +1,126 @@
+"""Pinball loss: unequal costs, and the quantile curve they ask for."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lossviz.checks import Floats
+from lossviz.lessons.quantiles.model import STORIES, costs, pinball, sample
+from lossviz.losses import Absolute, Loss, Pinball, Squared
+from lossviz.losses.parameters import PERCENTS, TAU
+from lossviz.scene.controls import Choice, Control, Count, Settings, Slider, Switch, Texts
+from lossviz.scene.edits import Canvas, edit, in_focus, point_controls
+from lossviz.scene.frame import Frame, Readout
+from lossviz.scene.loss_plots import FIT_LAYOUT, linear_axes, loss_plots
+from lossviz.scene.plot import Plot
+from lossviz.scene.point_marks import (
+    mark_focus,
+    mark_points,
+    mark_pulls,
+    on_curve,
+    outliers,
+    shortfall,
+)
+from lossviz.scene.points import Points
+from lossviz.scene.scene import Gesture, Scene, seed_control
+from lossviz.scene.stops import even_stops
+from lossviz.scene.text import counted, number
+
+FAN = (0.1, 0.25, 0.5, 0.75, 0.9)
+COSTS = even_stops(1, 20, 0.25)
+
+
+def quantile_controls(settings: Settings) -> Iterator[Control]:
+    labels = {name: story.label for name, story in STORIES.items()}
+    yield Choice("data", "Data", "houses", labels, restarts=True)
+    story = STORIES[settings["data"]]
+    yield Choice("by", "Set", "tau", {"tau": "τ itself", "costs": "The two costs"}, carry=_same_tau)
+    low, high = story.costs
+    if settings["by"] == "tau":
+        yield Slider("tau", TAU.label, low / (low + high), PERCENTS)
+    else:
+        yield Slider("low", "Cost of one unit too low", low, COSTS)
+        yield Slider("high", "Cost of one unit too high", high, COSTS)
+    yield Count("degree", "Degree", story.degree, range(9))
+    if settings["data"] != "engel":
+        yield Count("count", "Points", 120, range(10, 201))
+        yield seed_control(0)
+    yield Switch("fan", "Show a fan of quantiles", False)
+    yield from point_controls()
+
+
+def _same_tau(settings: Settings) -> dict[str, str]:
+    """The settings from before a switch of `by`, in the form that it switches to."""
+    low, high = (min(cost, COSTS[-1]) for cost in costs(settings))
+    return {"low": f"{low:g}", "high": f"{high:g}", "tau": f"{low / (low + high):g}"}
+
+
+def draw(settings: Settings) -> Frame:
+    story, loss, (low, high) = STORIES[settings["data"]], pinball(settings), costs(settings)
+    data, points = sample(settings)
+    losses: dict[str, Loss] = {"squared": Squared(), "absolute": Absolute(), "pinball": loss}
+    fits = {name: points.fit(each) for name, each in losses.items()}
+    quantile = fits["pinball"]
+    plot = Plot(story.title, story.x, story.y)
+    x = np.linspace(*points.basis.span, 120)
+    if data.quantile:
+        plot.add("line", "truth", x, data.quantile(x, loss.tau), "true quantile")
+    crossings = _fan(plot, points, x) if settings["fan"] else 0
+    on_show = ["pinball"] if settings["fan"] else list(fits)
+    for name in on_show:
+        plot.add("line", name, x, fits[name].predict(x))
+    plot.legend += [("dots", "data", "below"), ("crosses", "beyond", "on or above")]
+    axes = linear_axes(story.reach, story.reach, 1.1)
+    plots = {"fit": plot, **loss_plots({"pinball": loss}, *axes)}
+
+    on = on_curve(points, quantile)
+    below = (quantile.residuals > 0) & ~on
+    bills = {name: (low + high) * loss.value(fit.residuals).mean() for name, fit in fits.items()}
+    titles = {"pinball": f"Quantile {number(loss.tau)}", "absolute": "Median", "squared": "Mean"}
+    readouts = [
+        Readout(title, number(bills[n], 4), "average bill", n if n in on_show else "")
+        for n, title in titles.items()
+    ]
+    readouts.append(
+        Readout("Below the curve", f"{below.mean():.0%}", f"{below.sum()} of {len(below)} points")
+    )
+    if settings["pulls"]:
+        readouts.append(mark_pulls(plot, points, quantile, outliers(points.fit(Absolute()))))
+    mark_points(
+        plots, points, quantile, ("dots", "data small", below), ("crosses", "beyond small", ~below)
+    )
+    mark_focus(plots, points, quantile, in_focus(settings))
+
+    plot.description = f"{len(below)} points and their fitted {number(loss.tau)} quantile."
+    slopes = f"−{number(loss.tau)} when too low and {number(1 - loss.tau)} when too high"
+    plots["penalty"].description = f"A V whose slope is {slopes}."
+    plots["gradient"].description = f"The gradient is {slopes}."
+    sentence = (
+        f"Too low costs {number(low)} and too high costs {number(high)}, "
+        f"so τ = {number(loss.tau)}: the cheapest curve has {counted(int(below.sum()), 'point')} "
+        f"below it, {on.sum()} on it and {(~below & ~on).sum()} above"
+    )
+    sentence += f"; the fan has {counted(crossings, 'crossing')}." if settings["fan"] else "."
+    facts = {"tau": loss.tau, "below": below.mean(), "bills": bills, "crossings": crossings}
+    return Frame(plots, readouts, sentence + shortfall(fits), facts, FIT_LAYOUT, editable=True)
+
+
+def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
+    story, data = STORIES[settings["data"]], sample({**settings, "edits": ""})[0]
+    return edit(settings, gesture, Canvas(data.x, data.y, story.x, story.y))
+
+
+def _fan(plot: Plot, points: Points, x: Floats) -> int:
+    """Draw the fan, ring each place where two neighbouring curves swap order, and count them."""
+    curves = np.array([points.fit(Pinball(tau)).predict(x) for tau in FAN])
+    for tau, curve, spot in zip(FAN, curves, (112, 100, 88, 76, 64), strict=True):
+        plot.add("line", "pinball fan", x, curve)
+        plot.text("pinball on-line", x[spot], curve[spot], f"{tau}")
+    inverted = np.diff(curves, axis=0) < -1e-9 * (plot.y.high - plot.y.low)
+    lower, at = np.nonzero(np.diff(inverted, axis=1))
+    plot.legend.append(("line", "pinball fan", "other τ"))
+    plot.add("halos", "alarm", x[at], curves[lower, at], "crossing")
+    return len(at)
+
+
+QUANTILES = Scene("quantiles", quantile_controls, draw, lead=("tau", "low"), on_gesture=on_gesture)

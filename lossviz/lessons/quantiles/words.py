@@ -1,0 +1,64 @@
+"""The page's words, presets and questions."""
+
+from dataclasses import replace
+
+from lossviz.lessons.lesson import Lesson, Question
+from lossviz.lessons.quantiles.model import pinball
+from lossviz.lessons.quantiles.picture import QUANTILES
+
+CROSSING = "fan=1&count=20&degree=6"
+
+EXPLANATION = """
+    Suppose each unit too low costs a, and each unit too high costs b. The cheapest curve then
+    minimises pinball loss with **τ = a / (a + b)**. Points above it pull up with τ, and points
+    below pull down with 1 − τ, so the pulls balance when about a share τ of the points lies below.
+    A few points always lie exactly on the curve. Each *bill* is the average cost, at these prices,
+    of using that curve on these points.
+
+    **This assumes** that cost grows in proportion to the miss, and that the polynomial can follow
+    the true quantile. Each τ is fitted by itself, so nothing stops two curves from crossing, and
+    with few points or a high degree they do.
+
+    The houses and the temperatures are synthetic, which is why their true quantile can be drawn.
+    The households are real: Engel (1857), as used by Koenker and Bassett (1982), in the public
+    domain and taken from the statsmodels package.
+"""
+
+PRESETS = {
+    "Too low costs 3, too high 1": "by=costs",
+    "Overestimates cost more": "data=forecast&by=costs",
+    "Engel's real households": "data=engel&fan=1",
+    "Quantile curves that cross": CROSSING,
+}
+
+LESSON = Lesson(
+    path="quantiles",
+    menu="Quantiles",
+    title="Unequal costs",
+    lede="When too low and too high cost differently, aim for a quantile.",
+    scene=replace(QUANTILES, presets=PRESETS),
+    questions=(
+        Question(
+            "Which mistake does τ = 0.9 punish more, and so where does the curve go?",
+            "tau=0.9",
+            {
+                "Too high: it sinks below most points": lambda f: f["below"] < 0.5,
+                "Too low: it rises above most points": lambda f: f["below"] > 0.5,
+            },
+            "Too low costs τ and too high only 1 − τ, so the curve rises until {below:.0%} of the "
+            "points are below it.",
+        ),
+        Question(
+            "Fit five quantiles to 20 points, each of degree 6. Can a lower one pass a higher one?",
+            CROSSING,
+            {
+                "No: quantiles are in order": lambda f: f["crossings"] == 0,
+                "Yes": lambda f: f["crossings"] > 0,
+            },
+            "True quantiles are in order, but these are separate estimates. Neighbouring curves "
+            "cross {crossings} times here.",
+        ),
+    ),
+    explanation=EXPLANATION,
+    losses=lambda settings: {"Pinball": pinball(settings)},
+)

@@ -1,0 +1,1 @@
+"""What each loss wants, beside what gradient descent reached."""

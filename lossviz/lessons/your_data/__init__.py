@@ -1,0 +1,1 @@
+"""Any of the losses, fitted to a visitor's own data."""

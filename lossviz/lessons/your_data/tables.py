@@ -1,0 +1,58 @@
+"""Each fit under each loss, the points that a robust fit distrusts, and the equations."""
+
+import numpy as np
+
+from lossviz.fitting import Fit
+from lossviz.lessons.your_data import exports
+from lossviz.lessons.your_data.controls import data_controls, fitted, robust_name, score, source
+from lossviz.lessons.your_data.model import Source
+from lossviz.scene import catalogue
+from lossviz.scene.controls import Settings
+from lossviz.scene.frame import Frame, Listing
+from lossviz.scene.point_marks import outliers
+from lossviz.scene.points import Points
+from lossviz.scene.scene import Scene
+from lossviz.scene.text import counted, number
+
+MOST_LISTED = 100
+
+
+def draw(settings: Settings) -> Frame:
+    data, (points, named) = source(settings), fitted(settings)
+    fits = {fit.loss.title: fit for fit in named.values()}
+    scores = [
+        [title, *(number(score(points, fit, judge.loss), 4) for judge in fits.values())]
+        for title, fit in fits.items()
+    ]
+    equations = [[title, f"y = {fit.equation}"] for title, fit in fits.items()]
+    note = ", in which x counts seconds since 1970 (UTC)" if data.dates else ""
+    listings = [
+        Listing("Mean loss of each fit (rows) under each loss (columns)", ["Fit", *fits], scores),
+        _distrusted(data, points, points.fit(catalogue.make(robust_name(settings), settings))),
+        Listing(f"Equations{note}", ["Fit", "As Python"], equations),
+    ]
+    return Frame({}, [], "", listings=listings)
+
+
+def _distrusted(data: Source, points: Points, robust: Fit) -> Listing:
+    far = np.flatnonzero(outliers(robust))
+    worst = far[np.argsort(-np.abs(robust.residuals[far]), kind="stable")[:MOST_LISTED]]
+    rows, x = exports.file_rows(data, points), exports.x_column(data, points)
+    caption = (
+        f"{robust.loss.label} distrusts {counted(len(far), 'point')}, over 3 noise levels away"
+    )
+    if len(far) > len(worst):
+        caption += f" (the worst {MOST_LISTED})"
+    cells = [
+        [
+            rows[i] or "added",
+            x[i] if data.dates else f"{x[i]:.10g}",
+            f"{points.y[i]:.10g}",
+            number(robust.residuals[i], 4),
+        ]
+        for i in worst
+    ]
+    return Listing(caption, ["Row", data.x_name, data.y_name, "Residual"], cells)
+
+
+TABLES = Scene("your-data-tables", data_controls, draw)

@@ -1,0 +1,72 @@
+"""The page's words, presets and questions."""
+
+from dataclasses import replace
+
+from lossviz.lessons.lesson import Details, Export, Lesson, Question
+from lossviz.lessons.your_data import exports
+from lossviz.lessons.your_data.picture import YOUR_DATA
+from lossviz.lessons.your_data.tables import TABLES
+from lossviz.scene import catalogue
+
+FAR_POINT = "data=leverage&losses=squared,huber,tukey,barron"
+
+EXPLANATION = """
+    Each curve is the polynomial with the least mean loss, fitted to every row. The sliders for δ
+    and c are scaled to your data's noise.
+
+    **Log-cosh** is Huber without the seam. **Expectile** is squared loss with pinball's unequal
+    weights. **Tukey** stops pulling altogether beyond c. **Barron**'s α runs through squared loss
+    (2), pseudo-Huber (1), Cauchy (0), Geman-McClure (−2) and Welsch (−∞), with δ as its scale.
+    Tukey, and Barron below α = 1, are not convex and can have several minima. lossviz tries many
+    fixed starts, and shows **the best minimum found**.
+
+    **This assumes** that a polynomial suits the data. A distrusted point is only far from the
+    curve: it may be a fault, or the most important row in the file.
+
+    Your file stays in the server's memory, out of links and out of other visitors' reach, and is
+    dropped ten minutes after you leave this page, or at once when you clear it.
+"""
+
+PRESETS = {
+    "Losses that survive a far point": FAR_POINT,
+    "Match the optimum by hand": "data=engel&losses=absolute&line=1",
+    "Quantile or expectile?": "data=engel&losses=pinball,expectile&tau=0.9",
+}
+
+LESSON = Lesson(
+    path="your-data",
+    menu="Your data",
+    title="Your data",
+    lede="Bring two columns, and see what each loss makes of them.",
+    scene=replace(YOUR_DATA, presets=PRESETS),
+    questions=(
+        Question(
+            "Twelve points rise with slope 2; one lies far out in x. Which loss finds the slope?",
+            FAR_POINT,
+            {
+                "Squared": lambda f: abs(f["squared"][1] - 2) < 0.5,
+                "Huber": lambda f: abs(f["huber"][1] - 2) < 0.5,
+                "Tukey": lambda f: abs(f["tukey"][1] - 2) < 0.5,
+            },
+            "Only a pull that falls back to zero can let go of a long lever. Tukey's slope is "
+            "{tukey[1]:.2f}, and Huber's is {huber[1]:.2f}.",
+        ),
+        Question(
+            "On the same data, raise Barron's α to 1, where it is convex. Does it keep the slope?",
+            "data=leverage&losses=tukey,barron&alpha=1",
+            {
+                "Yes": lambda f: abs(f["barron"][1] - 2) < 0.5,
+                "No": lambda f: abs(f["barron"][1] - 2) >= 0.5,
+            },
+            "A convex loss's pull never weakens with distance, so the far point wins: the slope "
+            "falls to {barron[1]:.2f}.",
+        ),
+    ),
+    explanation=EXPLANATION,
+    details=(Details("Scores, distrusted points and equations", TABLES, is_open=True),),
+    exports={
+        "lossviz.csv": Export("Data and fits as CSV", exports.csv),
+        "lossviz_fit.py": Export("Python script", exports.script),
+    },
+    losses=lambda settings: catalogue.labelled(settings.get("losses", ()), settings),
+)

@@ -1,0 +1,140 @@
+"""Turns a frame into JSON for the panel: its controls, Plotly's axes, and marks to lay over them.
+
+What may change alone is a key of its own, since only keys that change are sent again.
+"""
+
+import html
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from lossviz.scene.controls import Json, Settings, Slider
+from lossviz.scene.frame import Frame, Listing, NeedsAnswerError
+from lossviz.scene.plot import Axis, Plot, Values
+from lossviz.scene.scene import Scene
+from lossviz.scene.text import number
+
+RESOLUTION = 4000  # Marks travel as whole numbers: 0 at an axis's low end, this at its high end.
+
+
+def encode(scene: Scene, settings: Settings, frame: Frame | ValueError) -> Json:
+    """Given an error for a frame, it says why there is none. The controls still work."""
+    if isinstance(frame, ValueError):
+        return {**_controls(scene, settings), "error": _error(frame)}
+    notice = settings["notice"] or frame.notice
+    return {**_controls(scene, settings), **_picture(frame), "notice": notice}
+
+
+def _error(error: ValueError) -> Json:
+    text = str(error)
+    if isinstance(error, NeedsAnswerError):
+        return {"text": text, "key": error.key, "options": list(error.options.items())}
+    return {"text": text if text.endswith(".") else f"This cannot be drawn: {text}.", "options": []}
+
+
+def _controls(scene: Scene, settings: Settings) -> Json:
+    table = list(scene.table(settings))
+    shown = [each for each in table if each.place != "hidden"]
+    sliders = [each.key for each in shown if isinstance(each, Slider)]
+    lead = next((key for key in (*scene.lead, *sliders) if key in sliders), "")
+    return {
+        "controls": [each.describe() for each in sorted(shown, key=lambda each: each.key != lead)],
+        "values": {each.key: each.show(settings[each.key]) for each in table},
+        "lead": lead,
+        "buttons": list(scene.buttons),
+        "presets": list(scene.presets.items()),
+        "state": scene.write(settings),
+        "link": scene.link(settings),
+    }
+
+
+def _picture(frame: Frame) -> Json:
+    return {
+        "order": list(frame.plots),
+        "layout": frame.layout,
+        "figures": {name: _figure(plot) for name, plot in frame.plots.items()},
+        "readouts": {str(i): readout._asdict() for i, readout in enumerate(frame.readouts)},
+        "listings": [_listing(each) for each in frame.listings],
+        "sentence": frame.sentence,
+        "editable": frame.editable,
+    }
+
+
+def _listing(listing: Listing) -> Json:
+    rows = [[str(cell) for cell in row] for row in listing.rows]
+    return {"caption": listing.caption, "head": list(listing.head), "rows": rows}
+
+
+def _figure(plot: Plot) -> Json:
+    across = _steps(plot.x, [mark.x for mark in plot.marks])
+    up = _steps(plot.y, [mark.y for mark in plot.marks])
+    marks: Json = {}
+    for index, (mark, x, y) in enumerate(zip(plot.marks, across, up, strict=True)):
+        ids = [] if mark.ids is None else mark.ids.tolist()
+        look = {"kind": mark.kind, "style": mark.style, "text": mark.text}
+        marks[str(index)] = {**look, "ids": ids, "x": x, "y": y}
+    return {
+        "title": plot.title,
+        "description": plot.description,
+        "legend": plot.legend,
+        "axes": {"xaxis": _axis(plot.x), "yaxis": _axis(plot.y)},
+        "marks": marks,
+    }
+
+
+def _steps(axis: Axis, parts: list[Values]) -> list[list[int]]:
+    """For each part, its first place and then the step to each next one, which compresses well."""
+    shares = np.minimum(np.maximum(axis.place(np.concatenate([[], *parts])), -8), 8)
+    places = np.rint(RESOLUTION * shares).astype(int)
+    steps = [0, *(places[1:] - places[:-1]).tolist()]
+    found, start = [], 0
+    for part in parts:
+        end = start + len(part)
+        found.append([places.item(start), *steps[start + 1 : end]] if end > start else [])
+        start = end
+    return found
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    title = html.escape(axis.title, quote=False)  # Plotly reads titles as HTML.
+    layout: dict[str, Any] = {"title": {"text": title}}
+    if axis.dates:
+        if max(-axis.low, axis.high) < 2 * 86400:  # Times of day fall on 1 January 1970.
+            layout["tickformat"] = "%H:%M"
+        return {**layout, "type": "date", "range": [1000 * axis.low, 1000 * axis.high]}
+    if axis.knee or axis.log or axis.ticks is not None:
+        return {
+            **layout,
+            **_own_ticks(axis.low, axis.high, axis.knee, axis.centre, axis.log, axis.ticks),
+        }
+    return {**layout, "type": "linear", "range": [axis.low, axis.high], "exponentformat": "SI"}
+
+
+@lru_cache(maxsize=256)
+def _own_ticks(
+    low: float, high: float, knee: float, centre: float, log: bool, ticks: tuple[float, ...] | None
+) -> dict[str, Any]:
+    axis = Axis("", low, high, knee, centre, log)
+    if ticks is None:
+        first = math.ceil(math.log10(low if log else knee) - 1e-9)
+        last = math.floor(math.log10(high) + 1e-9)
+        room = 3 if low < -knee * 2 else 5
+        decades = [10.0**power for power in range(first, last + 1, (last - first) // room + 1)]
+        ticks = tuple(tick for tick in (0, *decades, *(-d for d in decades)) if low <= tick <= high)
+        if knee:  # The first decade may crowd the 0.
+            ticks = tuple(t for t in ticks if not 0 < abs(axis.place(t) - axis.place(0)) < 0.07)
+    return {
+        "type": "linear",
+        "range": axis.warp((low, high)).tolist(),
+        "tickvals": axis.warp(ticks).tolist(),
+        "ticktext": [_tick(tick) for tick in ticks],
+        "zeroline": bool(knee) and not centre,
+    }
+
+
+def _tick(value: float) -> str:
+    if value == 0 or 1e-2 <= abs(value) <= 1e3 or math.log10(abs(value)) % 1:
+        return number(value)
+    return f"{'-' * (value < 0)}10<sup>{math.log10(abs(value)):.0f}</sup>".replace("-", "−")

@@ -1,0 +1,48 @@
+"""What a scene draws: plots, readouts, tables and one sentence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from lossviz.scene.plot import Plot
+
+
+class Readout(NamedTuple):
+    label: str
+    value: str
+    note: str = ""
+    style: str = ""
+
+
+class Listing(NamedTuple):
+    """A table, in which every cell stays text."""
+
+    caption: str
+    head: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+@dataclass
+class Frame:
+    """The first plot is the main one, which a phone keeps in view.
+
+    `layout` places the plots, as CSS's grid-template does. `facts` holds the numbers behind the
+    picture: questions are marked from them.
+    """
+
+    plots: dict[str, Plot]
+    readouts: list[Readout]
+    sentence: str
+    facts: dict[str, Any] = field(default_factory=dict)
+    layout: str = ""
+    listings: list[Listing] = field(default_factory=list)
+    editable: bool = False  # Whether points can be added and removed, as well as moved.
+    notice: str = ""
+
+
+class NeedsAnswerError(ValueError):
+    """There is no frame until the visitor sets `key` to one of `options`, which have labels."""
+
+    def __init__(self, question: str, key: str, options: Mapping[str, str]) -> None:
+        super().__init__(question)
+        self.key, self.options = key, options

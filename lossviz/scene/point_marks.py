@@ -1,0 +1,79 @@
+"""The observations, drawn on the fit plot and at their residuals on the loss plots."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lossviz.checks import Floats
+from lossviz.fitting import Fit, noise_level
+from lossviz.losses import Loss
+from lossviz.scene.frame import Readout
+from lossviz.scene.plot import Plot
+from lossviz.scene.points import Points
+from lossviz.scene.text import number
+
+
+def mark_points(
+    plots: Mapping[str, Plot], points: Points, fit: Fit, *groups: tuple[str, str, np.ndarray]
+) -> None:
+    """Draw each (kind, style, selection) of observations on every plot given."""
+    for kind, style, chosen in groups:
+        r, ids = residuals(points, fit, chosen), points.ids[chosen]
+        for name, (x, y) in _places(points.x[chosen], points.y[chosen], r, fit.loss).items():
+            if name in plots:
+                plots[name].dots(style, x, y, ids, kind)
+
+
+def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) -> None:
+    """Light up one observation in all three plots."""
+    if (i := points.position(focus)) is None:
+        return
+    x, y, r = points.x[i : i + 1], points.y[i : i + 1], residuals(points, fit, [i])
+    plots["fit"].add("line", "focus", [x[0], x[0]], [y[0], y[0] + r[0]])
+    for name, (across, up) in _places(x, y, r, fit.loss).items():
+        plot = plots[name]
+        across, up = across.clip(plot.x.low, plot.x.high), up.clip(plot.y.low, plot.y.high)
+        plot.add("halos", "focus", across, up)
+        value = {"fit": r, "penalty": fit.loss.value(r), "gradient": fit.loss.gradient(r)}[name][0]
+        words = f"{'residual' if name == 'fit' else name} {number(value)}"
+        plot.text("focus", across[0], up[0], words)
+
+
+def mark_pulls(
+    plot: Plot, points: Points, fit: Fit, far: np.ndarray, shown: np.ndarray | slice = slice(None)
+) -> Readout:
+    """Arrows from the curve towards each point, as long as that point's gradient."""
+    pull = -fit.loss.gradient(residuals(points, fit))
+    size = np.abs(pull)
+    length = 0.2 * (plot.y.high - plot.y.low) * pull[shown] / (size.max() or 1)
+    x, start = points.x[shown], (points.y + fit.residuals)[shown]
+    plot.pairs("arrows", "pull", x, start, x, start + length)
+    share = size[far].sum() / (size.sum() or 1)
+    return Readout("Outliers' pull", f"{share:.0%}", f"from {far.mean():.0%} of the points")
+
+
+def on_curve(points: Points, fit: Fit) -> np.ndarray:
+    """Which points the fit passes through, but for rounding."""
+    return residuals(points, fit) == 0
+
+
+def shortfall(fits: Mapping[str, Fit]) -> str:
+    """A warning, if any curve on show is not known to be a minimum."""
+    names = [name for name, fit in fits.items() if not fit.converged]
+    return f" The {' and '.join(names)} fit did not converge." if names else ""
+
+
+def residuals(points: Points, fit: Fit, chosen: Any = slice(None)) -> Floats:
+    """Rounding must not decide which side of a kink a point is drawn on."""
+    r = fit.residuals[chosen]
+    return np.where(np.abs(r) <= 1e-13 * np.abs(points.y[chosen]) + points.rounding, 0, r)
+
+
+def _places(x: Floats, y: Floats, r: Floats, loss: Loss) -> dict[str, tuple[Floats, Floats]]:
+    return {"fit": (x, y), "penalty": (r, loss.value(r)), "gradient": (r, loss.gradient(r))}
+
+
+def outliers(robust: Fit) -> np.ndarray:
+    """The points more than three noise levels from a robust fit."""
+    return np.abs(robust.residuals) > 3 * noise_level(robust)

@@ -1,0 +1,119 @@
+"""A scene: its table of controls, the function that draws it, and what a visitor can do to it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+from lossviz.scene.controls import Control, Count, Settings, Switch, Text, Texts
+from lossviz.scene.frame import Frame
+
+SAMPLES = 1_000_000
+PRESENT = Switch("present", "Present", False, place="hidden", kept=True)
+NOTICE = Text("notice", "Notice", "", place="hidden", private=True, fleeting=True)
+
+
+class Gesture(NamedTuple):
+    """Something done on the main plot. Places and moves are shares of its axes, from 0 to 1."""
+
+    verb: str
+    handle: int
+    across: float
+    up: float
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`controls` yields one control at a time, and may consult the settings of earlier ones."""
+
+    name: str
+    controls: Callable[[Settings], Iterator[Control]]
+    draw: Callable[[Settings], Frame]
+    lead: tuple[str, ...] = ()  # The main slider is the first of these that is on show.
+    presets: Mapping[str, str] = field(default_factory=dict)  # Label, and link.
+    buttons: Mapping[str, Callable[[Settings], Texts]] = field(default_factory=dict)
+    on_gesture: Callable[[Settings, Gesture], Texts] = lambda *_: {}
+    # A scene that trains draws many frames at once far quicker than it draws them one by one.
+    draw_together: Callable[[Sequence[Settings]], list[Frame]] | None = None
+    batch: int = 8  # How many frames are worth drawing at once.
+
+    def table(self, settings: Settings) -> Iterator[Control]:
+        yield from (PRESENT, NOTICE)
+        yield from self.controls(settings)
+
+    def read(self, texts: Texts, strict: bool = False) -> Settings:
+        """A bad value falls back to its default, or, if `strict`, raises ValueError."""
+        settings: Settings = {}
+        for control in self.table(settings):
+            settings[control.key] = control.default
+            if control.key in texts:
+                try:
+                    settings[control.key] = control.read(texts[control.key])
+                except ValueError as error:
+                    if strict:
+                        raise ValueError(f"{control.key}: {error}") from None
+        if strict and (unknown := texts.keys() - settings.keys()):
+            raise ValueError(f"{min(unknown):.40}: no such setting")
+        return settings
+
+    def write(self, settings: Settings, chosen: Callable[[Control], bool] = bool) -> dict[str, str]:
+        """The texts that restore these settings. Those at their defaults need none."""
+        return {
+            each.key: each.write(settings[each.key])
+            for each in self.table(settings)
+            if settings[each.key] != each.default and not each.fleeting and chosen(each)
+        }
+
+    def link(self, settings: Settings) -> str:
+        return urlencode(self.write(settings, lambda each: not each.private), safe=",")
+
+    def at(self, query: str = "") -> Frame:
+        """The frame that a link such as `delta=5&spikes=8` opens."""
+        return self.draw(self.read(dict(parse_qsl(query)), strict=True))
+
+    def after(self, settings: Settings, action: Sequence[Any]) -> Settings:
+        """The settings after one thing that a visitor has done."""
+        match action:
+            case ["set" | "slide", str(key), str(text)]:
+                return self._set(settings, key, text)
+            case ["preset", str(query)]:
+                return self._open(query, self.write(settings, lambda each: each.kept))
+            case ["address", str(query)]:
+                own = self.write(settings, lambda each: each.kept and each.private)
+                return self._open(query, own)
+            case ["reset"]:
+                return self.read(self.write(settings, lambda each: each.kept or each.restarts))
+            case ["press", str(label)] if label in self.buttons:
+                changes = self.buttons[label](settings)
+            case ["gesture", str(verb), int(handle), int() | float() as x, int() | float() as y]:
+                if not abs(x) + abs(y) < 1000:
+                    raise ValueError("a gesture must be near the plot")
+                changes = self.on_gesture(settings, Gesture(verb, handle, x, y))
+            case _:
+                raise ValueError(f"no such action: {action!r:.60}")
+        return self.read({**self.write(settings), **changes})
+
+    def _set(self, settings: Settings, key: str, text: str) -> Settings:
+        table = {each.key: each for each in self.table(settings)}
+        if key not in table:
+            return settings
+        earlier = list(table)[: list(table).index(key)]
+        stay = self.write(settings, lambda each: each.key in earlier or not table[key].restarts)
+        return self.read({**stay, **table[key].carry(settings), key: text})
+
+    def _open(self, query: str, kept: Texts) -> Settings:
+        """A link cannot set what is private, such as the token of somebody's upload."""
+        given = dict(parse_qsl(query))
+        settings: Settings = {}
+        for control in self.table(settings):
+            texts = kept if control.private or control.key not in given else given
+            try:
+                settings[control.key] = control.read(texts[control.key])
+            except (KeyError, ValueError):
+                settings[control.key] = control.default
+        return settings
+
+
+def seed_control(default: int) -> Count:
+    """The panel offers "New sample" wherever there is one of these."""
+    return Count("seed", "Sample", default, range(SAMPLES), place="hidden")

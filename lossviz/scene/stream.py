@@ -1,0 +1,117 @@
+"""From a panel's wish to the frames that answer it, with nothing sent twice.
+
+A wish names the frame on screen, and the stops of one slider that the panel still lacks. Each
+frame goes out as a JSON Merge Patch (RFC 7386) of the one before.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from lossviz.scene.controls import Json, Settings, Texts
+from lossviz.scene.encoding import encode
+from lossviz.scene.frame import Frame
+from lossviz.scene.scene import Scene
+
+MAX_AHEAD = 200
+MAX_ACTIONS = 100
+
+
+class Request(NamedTuple):
+    """One frame: these settings, after these actions."""
+
+    settings: Texts
+    actions: Sequence[Sequence[Any]] = ()
+
+    @property
+    def key(self) -> str:
+        return json.dumps(self, sort_keys=True)
+
+
+class Order(NamedTuple):
+    """A request, and the tag by which the panel will know its frame."""
+
+    tag: tuple[int, str | None]
+    request: Request
+
+
+class Wish(NamedTuple):
+    now: list[Order]  # The frame on screen, unless the panel has it.
+    ahead: list[Order]  # Nearest stops first.
+    received: int  # How many replies the panel had when it wished.
+    settings: Texts
+
+
+def read_json(text: str | bytes) -> Json:
+    try:
+        message = json.loads(text)
+    except (ValueError, RecursionError):
+        message = None
+    if not isinstance(message, dict):
+        raise ValueError("a message must be a JSON object")
+    return message
+
+
+def read_request(message: Json) -> Request:
+    settings, actions = message.get("settings", {}), message.get("actions", [])
+    if not (isinstance(settings, dict) and _all(str, settings.values())):
+        raise ValueError('settings must be an object of strings, such as {"delta": "5"}')
+    if not (isinstance(actions, list) and _all(list, actions) and len(actions) <= MAX_ACTIONS):
+        raise ValueError(f"actions must be a list of at most {MAX_ACTIONS} lists")
+    return Request(settings, actions)
+
+
+def read_wish(text: str) -> Wish:
+    message = read_json(text)
+    request = read_request(message)
+    number, received = message.get("id", 0), message.get("received", 0)
+    slider, stops = message.get("slider", ""), message.get("stops", [])
+    if not _all(int, [number, received]):
+        raise ValueError("id and received must be whole numbers")
+    if not (isinstance(stops, list) and _all(str, [slider, *stops]) and len(stops) <= MAX_AHEAD):
+        raise ValueError(f"a wish may name one slider, and at most {MAX_AHEAD} stops, as strings")
+    now = [Order((number, None), request)] if message.get("now") else []
+    ahead = [Order((number, stop), Request({**request.settings, slider: stop})) for stop in stops]
+    return Wish(now, ahead, received, request.settings)
+
+
+def _all(kind: type, values: Iterable[object]) -> bool:
+    return all(isinstance(each, kind) for each in values)
+
+
+def settings_for(scene: Scene, request: Request) -> Settings:
+    settings = scene.read(request.settings)
+    for action in request.actions:
+        try:
+            settings = scene.after(settings, action)
+        except ValueError as error:
+            settings = {**settings, "notice": f"Nothing was changed: {error}"}
+    return settings
+
+
+def render(scene: Scene, requests: Sequence[Request]) -> list[Json]:
+    every = [settings_for(scene, request) for request in requests]
+    frames = scene.draw_together(every) if scene.draw_together else [_draw(scene, s) for s in every]
+    return [encode(scene, settings, frame) for settings, frame in zip(every, frames, strict=True)]
+
+
+def _draw(scene: Scene, settings: Settings) -> Frame | ValueError:
+    """The frame, or why there is none: too few points may be left for the degree."""
+    try:
+        return scene.draw(settings)
+    except ValueError as error:
+        return error
+
+
+def changes(old: Json, new: Json) -> Json:
+    """The patch that turns one frame into the next. None removes a key."""
+    patch: Json = dict.fromkeys(old.keys() - new.keys())
+    for key, value in new.items():
+        if (before := old.get(key)) != value:
+            nested = isinstance(before, dict) and isinstance(value, dict)
+            patch[key] = changes(old[key], value) if nested else value
+    return patch
+
+
+def compact(message: object) -> str:
+    return json.dumps(message, separators=(",", ":"), ensure_ascii=False)

@@ -1,0 +1,46 @@
+"""The panel: controls, drawing, point editing and playback. A host passes in its frames.
+
+The scripts are plain ES modules and need no build step. A host gets them joined into one.
+"""
+
+import re
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from lossviz.losses import REGISTRY, Loss
+
+FOLDER = Path(__file__).parent
+PLOTLY = files("plotly") / "package_data" / "plotly.min.js"
+IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
+
+
+@cache
+def script(entry: Path) -> str:
+    """One module after those that it imports, so that a slow network fetches a single file."""
+    sources: dict[Path, str] = {}
+
+    def include(path: Path) -> None:
+        if path not in sources:
+            text = path.read_text(encoding="utf-8")
+            for name in IMPORT.findall(text):
+                include((path.parent / name).resolve())
+            sources[path] = IMPORT.sub("", text)
+
+    include(entry)
+    return "\n".join(sources.values())
+
+
+@cache
+def styles() -> str:
+    sheets = (FOLDER / name for name in ("marks.css", "controls.css", "layout.css"))
+    return "\n".join([*map(_look, REGISTRY), *(each.read_text("utf-8") for each in sheets)])
+
+
+def _look(loss: type[Loss]) -> str:
+    light, dark = loss.colours
+    dashes = " ".join(f"{length}em" for length in loss.dashes) or "none"
+    return (
+        f".lv .{loss.name} {{ --ink: {light}; --dash: {dashes}; }}\n"
+        f".lv.dark .{loss.name} {{ --ink: {dark}; }}"
+    )

@@ -1,0 +1,63 @@
+// Keeps the address bar, Back and Forward, and a reload in step with a panel's state.
+
+const HOST_PARAMETERS = /^embed/; // Streamlit's own, which are no part of a view.
+
+function split(search) {
+  const all = [...new URLSearchParams(search)];
+  const only = (isHost) => new URLSearchParams(all.filter(([key]) => HOST_PARAMETERS.test(key) === isHost));
+  return { view: String(only(false)), host: String(only(true)) };
+}
+
+// Storage is refused in some embedded pages, and an upload then lasts only as long as the page.
+function tabStorage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return {};
+  }
+}
+
+export class Address {
+  constructor(state, scene) {
+    Object.assign(this, { state, name: `lossviz ${scene}`, path: location.pathname });
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    addEventListener("popstate", () => this.open(), { signal });
+    state.addEventListener("settle", () => this.write(), { signal });
+    this.open();
+  }
+
+  // What a link leaves out, such as an upload, is kept with the history entry and with the tab.
+  open() {
+    if (location.pathname !== this.path) return;
+    const remembered = history.state?.[this.name] ?? JSON.parse(tabStorage()[this.name] ?? "null");
+    const saved = remembered ?? { settings: {}, undos: [] };
+    [this.search, this.arriving] = [location.search, true];
+    if (saved.search === location.search) this.state.restore(saved);
+    else this.state.restore({ ...saved, undos: [] }, "address", split(location.search).view);
+  }
+
+  // The host's own navigation changes the address without a word.
+  check() {
+    if (location.search !== this.search) this.open();
+  }
+
+  write() {
+    if (location.pathname !== this.path) return;
+    const { link, settings, undos } = this.state;
+    const query = [link, split(location.search).host].filter(Boolean).join("&");
+    const search = query && `?${query}`;
+    const saved = { search, settings, undos };
+    const isNew = search !== this.search && !this.arriving;
+    [this.search, this.arriving] = [search, false];
+    tabStorage()[this.name] = JSON.stringify(saved);
+    // Held keys would flood the history, which Safari punishes, so quick changes share an entry.
+    const method = isNew && !(performance.now() - this.written < 250) ? "pushState" : "replaceState";
+    history[method]({ ...history.state, [this.name]: saved }, "", location.pathname + search);
+    if (isNew) this.written = performance.now();
+  }
+
+  remove() {
+    this.listening.abort();
+  }
+}

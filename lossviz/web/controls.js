@@ -1,0 +1,52 @@
+// Keeps the inputs equal to the frame's table of controls.
+
+import { element } from "./dom.js";
+import { INPUTS } from "./inputs.js";
+import { timeline } from "./playback.js";
+
+export class Controls {
+  built = new Map(); // By description, so that an input that stays the same keeps its focus.
+
+  constructor(panel, places) {
+    Object.assign(this, { panel, places });
+  }
+
+  draw({ controls, values, lead }) {
+    if (controls !== this.table) this.arrange((this.table = controls), lead);
+    for (const root of this.built.values()) root.show(values[root.dataset.control]);
+  }
+
+  arrange(table, lead) {
+    const wanted = new Map(table.map((control) => [JSON.stringify(control), control]));
+    for (const [description, root] of this.built) {
+      if (!wanted.has(description) && this.built.delete(description)) this.discard(root);
+    }
+    const previous = {};
+    for (const [description, control] of wanted) {
+      if (!this.built.has(description)) this.built.set(description, this.build(control));
+      const [root, place] = [this.built.get(description), this.places[control.place]];
+      const spot = previous[control.place] ? previous[control.place].nextSibling : place.firstChild;
+      if (spot !== root) place.insertBefore(root, spot);
+      root.classList.toggle("lv-lead", control.key === lead);
+      previous[control.place] = root;
+    }
+    this.places.more.parentElement.hidden = !previous.more;
+  }
+
+  build(control) {
+    const root = element("div", `lv-control lv-${control.kind}-control`);
+    root.dataset.control = control.key;
+    root.gone = new AbortController();
+    root.show = { ...INPUTS, timeline }[control.kind](root, control, this.panel);
+    return root;
+  }
+
+  discard(root) {
+    root.gone.abort();
+    root.remove();
+  }
+
+  remove() {
+    for (const root of this.built.values()) this.discard(root);
+  }
+}

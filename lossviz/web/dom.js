@@ -1,0 +1,43 @@
+// Small helpers for building the page. Text only ever goes in as text.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+export function element(tag, className, parent, text = "") {
+  const isSvg = tag === "svg" || parent instanceof SVGElement;
+  const node = isSvg ? document.createElementNS(SVG, tag) : document.createElement(tag);
+  if (className) node.setAttribute("class", className);
+  node.textContent = text;
+  parent?.append(node);
+  return node;
+}
+
+export function button(parent, text, onclick, className = "") {
+  return Object.assign(element("button", className, parent, text), { type: "button", onclick });
+}
+
+// Writing what is already there would still cost a layout or a repaint.
+export function setAttribute(node, name, value) {
+  if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
+}
+
+export function setText(node, text) {
+  if (!node.firstChild) node.append(text);
+  else if (node.firstChild.data !== text) node.firstChild.data = text;
+}
+
+// Gives a function that tells whether a value differs from the last one it was given.
+export function changeDetector() {
+  let last, lastText;
+  return (value) => {
+    if (value === last) return false;
+    const before = lastText;
+    [last, lastText] = [value, JSON.stringify(value)];
+    return before !== lastText;
+  };
+}
+
+export function saveFile(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(element("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}

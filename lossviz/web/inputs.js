@@ -1,0 +1,111 @@
+// One native input for each kind of control. Each gives a function that sets it to a value.
+
+import { button, element, setAttribute, setText } from "./dom.js";
+
+let groups = 0;
+
+function input(parent, type, more = {}) {
+  return Object.assign(element("input", "", parent), { type }, more);
+}
+
+export function slider(root, control, panel) {
+  const { key, label } = control;
+  const [stops, labels] = [control.stops.split(" "), control.labels.split(" ")];
+  const row = element("div", "lv-slider", root);
+  element("span", "lv-label", row, label);
+  const shown = element("b", "lv-value", row);
+  const range = input(row, "range", { min: 0, max: stops.length - 1 });
+  range.setAttribute("aria-label", label);
+
+  const showLabel = (text) => (setText(shown, text), setAttribute(range, "aria-valuetext", text));
+  const aim = () => panel.aimAt({ key, stops, range });
+  root.onpointerenter = ({ buttons }) => buttons || aim();
+  range.onfocus = range.onpointerdown = aim;
+  root.slideTo = (stop) => {
+    if (range.valueAsNumber !== stop) range.value = stop;
+    showLabel(labels[stop]);
+    panel.state.preview("slide", key, stops[stop]);
+  };
+  range.oninput = () => (aim(), root.slideTo(range.valueAsNumber));
+  // A drag that ends where it began gives no change event.
+  range.onchange = range.onpointerup = range.onpointercancel = () => panel.state.commit();
+  return ({ label, stop }) => {
+    if (range.valueAsNumber !== stop) range.value = stop;
+    showLabel(label);
+  };
+}
+
+function pills(root, { label, options }, type, onchange) {
+  const group = element("fieldset", "lv-pills", root);
+  element("legend", "lv-label", group, label);
+  const name = `lossviz-${groups++}`;
+  const boxes = options.map(([value, text]) => {
+    const pill = element("label", "", group);
+    const box = input(pill, type, { name, value, onchange: () => onchange(box, boxes) });
+    element("span", "", pill, text);
+    return box;
+  });
+  return ({ text, names = [text] }) => boxes.forEach((box) => (box.checked = names.includes(box.value)));
+}
+
+function choice(root, control, { state }) {
+  return pills(root, control, "radio", (box) => state.act("set", control.key, box.value));
+}
+
+function several(root, control, { state }) {
+  return pills(root, control, "checkbox", (box, boxes) => {
+    const names = boxes.filter((each) => each.checked).map((each) => each.value);
+    if (names.length) state.act("set", control.key, names.join());
+    else box.checked = true; // The last one stays on.
+  });
+}
+
+function menu(root, { key, label, options }, { state }) {
+  const row = element("label", "lv-menu", root);
+  element("span", "lv-label", row, label);
+  const select = element("select", "", row);
+  select.setAttribute("aria-label", label);
+  select.append(...options.map(([value, text]) => new Option(text, value)));
+  select.onchange = () => state.act("set", key, select.value);
+  return ({ text }) => (select.value = text);
+}
+
+function toggle(root, { key, label }, { state }) {
+  const row = element("label", "lv-switch", root);
+  const box = input(row, "checkbox", { onchange: () => state.act("set", key, box.checked ? "1" : "0") });
+  row.append(label);
+  return ({ text }) => (box.checked = text === "1");
+}
+
+function file(root, { key, label }, panel) {
+  element("span", "lv-label", root, label);
+  const row = element("div", "lv-buttons", root);
+  const picker = input(row, "file", { hidden: true });
+  const form = Object.assign(element("div", "lv-paste", root), { hidden: true });
+  const cells = element("textarea", "", form);
+  cells.setAttribute("aria-label", "Cells copied from a spreadsheet");
+  cells.placeholder = "Cells copied from a spreadsheet";
+  const present = element("div", "lv-source", root);
+  const name = element("span", "", present);
+
+  button(row, "Upload a file", () => picker.click());
+  button(row, "Paste cells", () => ((form.hidden = !form.hidden), cells.focus()));
+  button(present, "×", () => panel.upload(key, null)).setAttribute("aria-label", "Clear my data");
+  button(form, "Use these cells", async () => {
+    if (!(await panel.upload(key, new File([cells.value], "Pasted cells")))) return;
+    [cells.value, form.hidden] = ["", true];
+  });
+  picker.onchange = async () => {
+    if (picker.files[0]) await panel.upload(key, picker.files[0]);
+    picker.value = ""; // So that the same file can be chosen again.
+  };
+  root.ondragover = (event) => event.preventDefault();
+  root.ondrop = (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    panel.upload(key, event.dataTransfer.files[0]);
+  };
+  return ({ text, label }) => ((present.hidden = !text), setText(name, label));
+}
+
+export const INPUTS = { slider, choice, several, menu, switch: toggle, file };

@@ -1,0 +1,87 @@
+// A view that follows the state, redrawing at most once for each frame of the display.
+
+import { button, changeDetector, element, setText } from "./dom.js";
+import { Feed } from "./feed.js";
+import { View } from "./view.js";
+
+const OFFLINE = "The server cannot be reached, so the picture may be out of date. Trying again…";
+
+export class LiveView {
+  aim = () => null;
+  ondraw = () => {};
+  onframes = () => {};
+  visible = true;
+  online = true;
+
+  constructor(root, { state, source, Plotly }) {
+    Object.assign(this, { root, state, source });
+    this.notice = element("div", "lv-notice", root);
+    this.notice.setAttribute("role", "alert");
+    this.noticeChanged = changeDetector();
+    this.view = new View(root, Plotly);
+    this.feed = new Feed(source, {
+      onframes: () => (this.onframes(), this.schedule()),
+      onconnection: (isUp) => {
+        this.online = isUp;
+        this.drawNotice();
+        if (isUp) this.follow();
+      },
+    });
+    this.listening = new AbortController();
+    state.addEventListener("change", () => this.follow(), { signal: this.listening.signal });
+  }
+
+  follow() {
+    if (!this.visible) return;
+    this.feed.want(this.state.request, this.aim());
+    this.schedule();
+  }
+
+  schedule() {
+    this.scheduled ??= requestAnimationFrame(() => {
+      this.scheduled = null;
+      const next = this.feed.next();
+      if (next) this.draw(next);
+      if (next && !next.isCurrent) this.schedule();
+      this.markIfStalled(Boolean(next));
+    });
+  }
+
+  draw({ frame, isCurrent }) {
+    this.frame = frame;
+    this.root.classList.toggle("lv-blocked", Boolean(frame.error));
+    if (!frame.error) this.view.draw(frame);
+    this.drawNotice();
+    this.ondraw(frame, isCurrent);
+  }
+
+  // A picture that has fallen behind its controls must not pass for the truth.
+  markIfStalled(moved) {
+    const waiting = this.feed.trail.length > 0;
+    if (moved || !waiting) {
+      this.stalling = clearTimeout(this.stalling);
+      this.root.removeAttribute("aria-busy");
+    }
+    if (waiting) this.stalling ??= setTimeout(() => this.root.setAttribute("aria-busy", true), 200);
+  }
+
+  // `problem` is one that the panel itself has met, such as a refused file.
+  drawNotice(problem = this.problem) {
+    this.problem = problem;
+    const { error, notice } = this.frame ?? {};
+    const text = this.online ? problem || error?.text || notice || "" : OFFLINE;
+    if (!this.noticeChanged([text, error])) return;
+    this.notice.replaceChildren();
+    if (text) setText(element("span", "", this.notice), text);
+    for (const [name, label] of text === error?.text ? error.options : []) {
+      button(this.notice, label, () => this.state.act("set", error.key, name));
+    }
+  }
+
+  remove() {
+    this.listening.abort();
+    cancelAnimationFrame(this.scheduled);
+    this.source.close?.();
+    this.view.remove();
+  }
+}

@@ -1,0 +1,162 @@
+// The panel: a lesson's controls beside its live picture, with any details below.
+//
+// `host.source(scene)` gives a source of frames, as feed.js describes. A host may also offer
+// `upload(file, replaces)`, `download(name, request)` with its `downloads`, and `details`.
+
+import { Controls } from "./controls.js";
+import { button, changeDetector, element, saveFile } from "./dom.js";
+import { LiveView } from "./live.js";
+import { savePicture } from "./pictures.js";
+import { PointEditor } from "./points.js";
+import { State } from "./state.js";
+
+export class Panel {
+  state = new State();
+  changed = { presets: changeDetector(), buttons: changeDetector() };
+
+  constructor(parent, host) {
+    this.host = host;
+    this.root = element("div", "lv", parent);
+    // A dialog, because a modal one covers the host's page and takes its keys when presenting.
+    this.screen = element("dialog", "lv-screen", this.root);
+    this.screen.setAttribute("aria-label", "Plots and their controls");
+    this.screen.open = true;
+    this.screen.oncancel = (event) => (event.preventDefault(), this.present(false));
+    this.buildSide(element("div", "lv-side", this.screen));
+    this.buildStage(element("div", "lv-stage", this.screen));
+    this.details = (host.details ?? []).map((each) => this.buildDetails(each));
+    this.followTheme();
+  }
+
+  buildSide(side) {
+    const [main, buttons] = [element("div", "lv-inputs", side), element("div", "lv-buttons", side)];
+    const more = element("details", "lv-more", side);
+    element("summary", "", more, "More");
+    this.places = { side: main, more: element("div", "lv-inputs", more) };
+    this.buttons = buttons;
+    this.tools = element("div", "lv-buttons lv-tools", side);
+  }
+
+  buildStage(stage) {
+    const { state, host } = this;
+    this.presets = element("div", "lv-presets lv-buttons", stage);
+    const live = (this.live = new LiveView(stage, { state, ...host, source: host.source(host.scene) }));
+    const bar = element("div", "lv-bar");
+    live.view.listings.before(bar);
+    this.controls = new Controls(this, { ...this.places, bar: element("div", "lv-timeline", bar) });
+    this.points = new PointEditor(state, live.view, bar);
+    this.buildTools();
+    live.aim = () => this.aim?.range.isConnected && { ...this.aim, at: this.aim.range.valueAsNumber };
+    live.ondraw = (frame, isCurrent) => this.draw(frame, isCurrent);
+    live.onframes = () => state.catchUp(live.feed.cache);
+    state.addEventListener("change", () => queueMicrotask(live.onframes));
+    state.addEventListener("interrupt", () => ((this.aim = null), live.drawNotice("")));
+  }
+
+  buildTools() {
+    this.presenter = button(this.tools, "Present", () => this.present(!this.presenting));
+    this.presenter.hidden = this.host.canPresent === false;
+    const menu = element("details", "lv-save", this.tools);
+    element("summary", "", menu, "Save");
+    const list = element("div", "lv-buttons", menu);
+    for (const [name, label] of this.host.downloads ?? []) {
+      const save = async () => saveFile(await this.host.download(name, this.state.request), name);
+      button(list, label, () => this.attempt(save));
+    }
+    for (const kind of ["svg", "png"]) {
+      button(list, `Plot as ${kind.toUpperCase()}`, () => savePicture(this.live.view, kind));
+    }
+  }
+
+  // It asks for frames only while it is open and on screen.
+  buildDetails({ title, scene, open }) {
+    const box = Object.assign(element("details", "lv-details", this.root), { open });
+    element("summary", "", box, title);
+    const [body, { state, host }] = [element("div", "", box), this];
+    const live = new LiveView(body, { state, ...host, source: host.source(scene) });
+    let inSight = (live.visible = false);
+    const update = () => ((live.visible = inSight && box.open), live.follow());
+    box.ontoggle = update;
+    const onsight = (seen) => ((inSight = seen.at(-1).isIntersecting), update());
+    new IntersectionObserver(onsight).observe(body);
+    return live;
+  }
+
+  draw(frame, isCurrent) {
+    this.points.draw(frame, isCurrent);
+    if (!isCurrent) return; // The controls are ahead of this frame, under the visitor's hand.
+    this.values = frame.values;
+    this.controls.draw(frame);
+    if (this.changed.presets(frame.presets)) this.drawPresets(frame.presets);
+    if (this.changed.buttons([frame.buttons, "seed" in frame.values])) this.drawButtons(frame);
+    this.drawPresenting(frame.values.present.text === "1");
+    if (this.aim === null) this.screen.querySelector(".lv-lead input")?.onfocus();
+  }
+
+  drawPresets(presets) {
+    this.presets.replaceChildren();
+    for (const [label, link] of presets) button(this.presets, label, () => this.state.replace("preset", link));
+  }
+
+  drawButtons({ buttons, values }) {
+    const anySeed = () => String(Math.floor(Math.random() * 1e6));
+    this.buttons.replaceChildren();
+    for (const label of buttons) button(this.buttons, label, () => this.state.act("press", label));
+    if (values.seed) button(this.buttons, "New sample", () => this.state.act("set", "seed", anySeed()));
+    button(this.buttons, "Reset", () => this.state.replace("reset"));
+  }
+
+  present(isOn) {
+    this.state.act("set", "present", isOn ? "1" : "0");
+  }
+
+  drawPresenting(isOn) {
+    if (isOn === Boolean(this.presenting)) return;
+    this.presenting = isOn;
+    this.presenter.textContent = isOn ? "Exit" : "Present";
+    this.root.classList.toggle("lv-presenting", isOn);
+    this.screen.close();
+    if (isOn) this.screen.showModal();
+    else this.screen.open = true;
+  }
+
+  aimAt(slider) {
+    if (slider.range === this.aim?.range) return;
+    this.aim = slider;
+    this.live.follow();
+  }
+
+  // Tells whether it worked. A null file clears the upload.
+  upload(key, file) {
+    this.live.drawNotice(file ? `Reading ${file.name}…` : "");
+    return this.attempt(async () => {
+      this.state.replace("set", key, await this.host.upload(file, this.values[key].text));
+    });
+  }
+
+  async attempt(task) {
+    try {
+      await task();
+      return true;
+    } catch (error) {
+      this.live.drawNotice(error.message);
+      this.state.addEventListener("settle", () => this.live.drawNotice(""), { once: true });
+      return false;
+    }
+  }
+
+  // The host sets the text's colour, and light text means a dark theme.
+  followTheme() {
+    const update = () => {
+      const [red, green, blue] = getComputedStyle(this.root).color.match(/[\d.]+/g).map(Number);
+      this.root.classList.toggle("dark", red + green + blue > 384);
+    };
+    this.root.addEventListener("transitionend", ({ target }) => target === this.root && update());
+    update();
+  }
+
+  remove() {
+    for (const part of [this.controls, this.live, ...this.details]) part.remove();
+    this.root.remove();
+  }
+}

@@ -1,0 +1,159 @@
+// Pointing at observations, and moving, adding and removing them, by mouse, touch or keyboard.
+// Each becomes a gesture, in shares of the main plot's axes; edits.py says what it does.
+
+import { button, element, setText } from "./dom.js";
+import { places } from "./figure.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const TURNS = { PageDown: 1, "]": 1, PageUp: -1, "[": -1 };
+const HELP = {
+  mouse: "Drag a point, or double-click to add one.",
+  touch: "Tap a point, then drag its ring.",
+  keys: "Page Up and Page Down choose a point; arrows move it; Enter adds; Delete removes.",
+};
+
+const pointsOf = (figure) =>
+  figure.marks.filter(({ ids }) => ids.length).flatMap((mark) =>
+    places(mark).map((place, i) => ({ id: mark.ids[i], place })));
+
+function placeOf({ overlay }, { clientX, clientY }) {
+  const { left, bottom, width, height } = overlay.getBoundingClientRect();
+  return [(clientX - left) / width, (bottom - clientY) / height];
+}
+
+function nearest(figure, event) {
+  const [x, y] = figure.pixels(placeOf(figure, event));
+  const reach = event.pointerType === "touch" ? 26 : 14;
+  const near = pointsOf(figure).flatMap((point) => {
+    const [pointX, pointY] = figure.pixels(point.place);
+    const away = Math.hypot(pointX - x, pointY - y);
+    return away < reach ? [{ ...point, rank: point.id < 0 ? away - reach : away }] : [];
+  });
+  return near.sort((a, b) => a.rank - b.rank)[0]; // A handle wins over the data.
+}
+
+export class PointEditor {
+  chosen = null;
+
+  constructor(state, view, bar) {
+    Object.assign(this, { state, view });
+    this.tools = Object.assign(element("div", "lv-point-tools lv-buttons", bar), { hidden: true });
+    button(this.tools, "Add point", () => this.add([0.5, 0.5]));
+    button(this.tools, "Remove point", () => this.removeChosen());
+    button(this.tools, "Undo", () => state.undo());
+    const pointer = matchMedia("(pointer: coarse)").matches ? "touch" : "mouse";
+    this.help = element("span", "", this.tools, (this.usualHelp = HELP[pointer]));
+    // The ring moves with the hand at once. It alone takes a finger, so a swipe always scrolls.
+    this.ring = element("div", "lv-ring");
+    state.addEventListener("interrupt", () => (this.drag = null));
+  }
+
+  draw(frame, isCurrent) {
+    if (!frame.values.chosen) return (this.tools.hidden = true);
+    if (this.tools.hidden !== !frame.editable) this.tools.hidden = !frame.editable;
+    for (const figure of this.view.figures.values()) if (!figure.plot.onpointermove) this.listen(figure);
+    if (this.drag || !isCurrent) return;
+    const chosen = frame.state.chosen && pointsOf(this.view.main).find(({ id }) => id == frame.state.chosen);
+    this.chosen = chosen ? chosen.id : null;
+    this.placeRing(chosen?.place);
+  }
+
+  listen(figure) {
+    const { plot } = figure;
+    plot.onpointermove = (event) => (this.drag ? this.move(event) : this.hover(figure, event));
+    plot.onpointerleave = () => this.state.point(null);
+    if (figure !== this.view.main) return;
+    plot.tabIndex = 0;
+    plot.setAttribute("role", "application");
+    plot.setAttribute("aria-description", HELP.keys);
+    plot.onpointerdown = (event) => this.grab(event);
+    plot.onpointerup = (event) => this.release(event);
+    plot.onpointercancel = () => this.release();
+    plot.ondblclick = (event) => nearest(figure, event) || this.add(placeOf(figure, event));
+    plot.onkeydown = (event) => this.press(event);
+    plot.onfocus = () => plot.matches(":focus-visible") && setText(this.help, HELP.keys);
+    plot.onblur = () => setText(this.help, this.usualHelp);
+    new ResizeObserver(() => this.placeRing(this.ringPlace)).observe(plot);
+  }
+
+  placeRing(place) {
+    const figure = this.view.main;
+    this.ringPlace = place;
+    if (!place || !figure.box) return this.ring.remove();
+    if (this.ring.parentNode !== figure.plot) figure.plot.append(this.ring);
+    const [x, y] = figure.pixels(place.map((share) => Math.min(Math.max(share, 0), 1)));
+    this.ring.style.transform = `translate(${figure.box.left + x}px, ${figure.box.top + y}px)`;
+  }
+
+  hover(figure, event) {
+    if (event.buttons || event.pointerType === "touch") return;
+    const point = nearest(figure, event);
+    figure.plot.style.cursor = point && figure === this.view.main ? "grab" : "";
+    this.state.point(point?.id ?? null);
+  }
+
+  grab(event) {
+    if (event.button) return;
+    const ringed = { id: this.chosen, place: this.ringPlace };
+    const byFinger = event.target === this.ring ? ringed : null;
+    const point = event.pointerType === "touch" ? byFinger : nearest(this.view.main, event);
+    if (!point) return;
+    this.drag = { ...point, from: event, moved: false };
+    this.view.main.plot.setPointerCapture(event.pointerId);
+  }
+
+  move(event) {
+    const { id, place, from } = this.drag;
+    this.drag.moved ||= Math.hypot(event.clientX - from.clientX, event.clientY - from.clientY) >= 3;
+    if (!this.drag.moved) return;
+    const [start, now] = [from, event].map((each) => placeOf(this.view.main, each));
+    const target = place.map((share, i) => Number((share + now[i] - start[i]).toFixed(4)));
+    this.placeRing(target);
+    [this.chosen, this.state.hover] = [id, null];
+    this.state.preview("gesture", "move", id, ...target);
+  }
+
+  // With no event, the browser has taken the finger for a scroll.
+  release(event) {
+    const moved = this.drag?.moved;
+    this.drag = null;
+    if (moved) this.state.commit();
+    else if (event && !event.button) this.choose(nearest(this.view.main, event)?.id ?? null);
+  }
+
+  press(event) {
+    const { key } = event;
+    if (key in TURNS || (key in ARROWS && this.chosen === null)) this.chooseNext(TURNS[key]);
+    else if (key in ARROWS) {
+      const stride = event.shiftKey ? 0.1 : 0.01;
+      this.state.act("gesture", "nudge", this.chosen, ...ARROWS[key].map((way) => way * stride));
+    } else if (key === "Enter") this.add([0.5, 0.5]);
+    else if (key === "Delete" || key === "Backspace") this.removeChosen();
+    else if (key === "z" && (event.ctrlKey || event.metaKey)) this.state.undo();
+    else if (key === "Escape" && this.chosen !== null) this.choose(null);
+    else return;
+    event.preventDefault();
+  }
+
+  choose(id) {
+    if (id !== this.chosen) this.state.act("set", "chosen", String((this.chosen = id) ?? ""));
+  }
+
+  chooseNext(turn) {
+    const ids = pointsOf(this.view.main).sort((a, b) => a.place[0] - b.place[0]).map(({ id }) => id);
+    const next = this.chosen === null ? 0 : ids.indexOf(this.chosen) + turn;
+    this.choose(ids.at(next % ids.length));
+  }
+
+  add(place) {
+    if (!this.view.frame.editable || place.some((share) => share < 0 || share > 1)) return;
+    this.state.act("gesture", "add", 0, ...place);
+    this.view.main.plot.focus({ preventScroll: true });
+  }
+
+  removeChosen() {
+    if (this.chosen === null) return setText(this.help, "Choose a point first: click or tap it.");
+    this.state.act("gesture", "remove", this.chosen, 0, 0);
+    this.chosen = null;
+  }
+}

@@ -1,0 +1,97 @@
+// Draws a frame: its cards, plots, tables and sentence.
+
+import { changeDetector, element, setText } from "./dom.js";
+import { Figure } from "./figure.js";
+import { swatch } from "./shapes.js";
+
+export class View {
+  constructor(parent, Plotly) {
+    this.Plotly = Plotly;
+    this.figures = new Map();
+    this.cards = element("div", "lv-readouts", parent);
+    this.grid = element("div", "lv-grid", parent);
+    this.listings = element("div", "lv-listings", parent);
+    this.sentence = element("p", "lv-sentence", parent);
+    this.sentence.setAttribute("role", "status");
+    this.changed = { order: changeDetector(), cards: changeDetector(), listings: changeDetector() };
+    this.holdHeights();
+  }
+
+  get main() {
+    return this.figures.get(this.frame.order[0]);
+  }
+
+  draw(frame) {
+    this.frame = frame;
+    if (this.changed.order([frame.order, frame.layout])) this.arrange(frame);
+    for (const [name, figure] of this.figures) figure.draw(frame.figures[name]);
+    this.drawCards(Object.values(frame.readouts));
+    if (this.changed.listings(frame.listings)) this.drawListings(frame.listings);
+    setText(this.sentence, frame.sentence);
+  }
+
+  arrange({ order, layout }) {
+    for (const [name, figure] of this.figures) {
+      if (!order.includes(name) && this.figures.delete(name)) figure.remove();
+    }
+    for (const name of order) {
+      if (!this.figures.has(name)) this.figures.set(name, new Figure(name, this.Plotly));
+      this.figures.get(name).root.classList.toggle("lv-main", name === order[0]);
+    }
+    this.grid.replaceChildren(...order.map((name) => this.figures.get(name).root));
+    this.grid.style.setProperty("--layout", layout || `"${order[0]}" 1fr / 1fr`);
+    this.releaseHeights();
+  }
+
+  drawCards(readouts) {
+    if (this.changed.cards(readouts.map(({ style }) => style))) {
+      this.cards.replaceChildren(...readouts.map(({ style }) => card(style)));
+      this.releaseHeights();
+    }
+    readouts.forEach(({ label, value, note }, i) => {
+      [label, value, note].forEach((text, k) => setText(this.cards.children[i].parts[k], text));
+    });
+  }
+
+  drawListings(listings) {
+    this.listings.replaceChildren();
+    for (const { caption, head, rows } of listings) {
+      const scroller = Object.assign(element("div", "lv-table", this.listings), { tabIndex: 0 });
+      const table = element("table", "", scroller);
+      element("caption", "", table, caption);
+      [head, ...rows].forEach((cells, i) => {
+        const row = element("tr", "", table);
+        for (const cell of cells) element(i ? "td" : "th", "", row, cell);
+      });
+    }
+  }
+
+  // Text may take another line when it needs one, but keeps it, so that the plots hold still.
+  holdHeights() {
+    let width;
+    this.resizes = new ResizeObserver((entries) => {
+      if (width !== (width = this.sentence.offsetWidth)) return this.releaseHeights();
+      for (const { target } of entries) target.style.minHeight = `${target.offsetHeight}px`;
+    });
+    for (const node of [this.cards, this.sentence]) this.resizes.observe(node);
+  }
+
+  releaseHeights() {
+    requestAnimationFrame(() => {
+      for (const node of [this.cards, this.sentence]) node.style.minHeight = "";
+    });
+  }
+
+  remove() {
+    this.resizes.disconnect();
+    for (const figure of this.figures.values()) figure.remove();
+  }
+}
+
+function card(style) {
+  const root = element("div", `lv-readout ${style}`);
+  const label = element("div", "", root);
+  if (style) swatch(label, "line", style);
+  root.parts = [element("span", "", label), element("b", "", root), element("small", "", root)];
+  return root;
+}

@@ -54,7 +54,10 @@ def drags(page, link, keys, slowed, open_link):
         if slides and control.key in (keys or [control.key]):
             lowest = {**texts, control.key: control.write(control.stops[0])}
             open_link(f"{path}?{urlencode(lowest)}")
-            yield control.key, sweep(page, *track(page, control.key)[:3], len(control.stops), slowed)
+            yield (
+                control.key,
+                sweep(page, *track(page, control.key)[:3], len(control.stops), slowed),
+            )
             if isinstance(control, Timeline):
                 open_link(f"{path}?{urlencode({**lowest, 'lr': '0.11'})}")
                 yield "Play", mouse.measure(page, lambda: play(page), slowed)
@@ -99,7 +102,8 @@ def bokeh(page):
     port, results = free_port(), []
     command = [sys.executable, "-m", "bokeh", "serve", "benchmarks/peers/bokeh_server.py"]
     command += ["--address=127.0.0.1", f"--port={port}", "--log-level=error"]
-    with running([*command, "--allow-websocket-origin=127.0.0.1:*"], port) as server:
+    # Any origin, since the relay's port is not known yet. It listens on loopback alone.
+    with running([*command, "--allow-websocket-origin=*"], port) as server:
         for slowed, network in CONDITIONS:
             with opener(page, server, network) as open_link:
                 open_link("/bokeh_server", ready)

@@ -1,137 +1,109 @@
-"""A class on one server: python -m benchmarks.load [crowds | neighbours | soak]"""
+"""A class on one server: python -m benchmarks.load [crowds | neighbours]"""
 
 import asyncio
-import itertools
+import json
 import random
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+import urllib.request
 
 import numpy as np
 import psutil
 
 from benchmarks import visitors
-from benchmarks.uploads import csv, upload
-from tests.harness import LAPTOP, chromium, serving, track, visit
+from benchmarks.uploads import csv
+from lossviz.lessons import SCENES
+from tests.harness import serving
+from tests.network import relayed
 
-SECONDS = 10
+SECONDS = 30
+SHARED_LINE = 0.02, 20e6  # Seconds for a round trip, and bits a second between all visitors.
 DRAGGED = {"huber": ("delta", "spikes", "size"), "training": ("lr", "delta", "spikes")}
 
 
-async def crowd(port, scene, count, own_samples=False, releases=False):
-    async def visitor(index):
-        key, settings = DRAGGED[scene][index % 3], {"seed": str(100 + index)} if own_samples else {}
-        requests = visitors.to_and_fro(scene, key, 7 * index, **settings)
-        await asyncio.sleep(index / count)
-        if not releases:
-            return await visitors.drag(port, scene, requests, SECONDS)
-        async with visitors.session(port) as run:
-            dragging = asyncio.create_task(visitors.drag(port, scene, requests, SECONDS))
-            while not dragging.done():
-                await asyncio.wait([dragging], timeout=random.uniform(0, 10))
-                if not dragging.done():
-                    await run(scene, f"delta={index + 1}")
-            return dragging.result()
+async def student(port, scene, seed, arrival):
+    """Drags one of three sliders for 1 to 3 seconds, lets go, looks for 2 to 6, and so on."""
+    start = SCENES[scene].read({"seed": str(seed)})
+    sliders = {
+        each.key: each for each in SCENES[scene].controls(start) if each.key in DRAGGED[scene]
+    }
+    settings = {"seed": str(seed), **{key: each.write(start[key]) for key, each in sliders.items()}}
+    await asyncio.sleep(arrival)
+    shown, end = [], time.perf_counter() + SECONDS
+    async with visitors.session(port, scene) as run, visitors.panel(port, scene, settings) as panel:
+        while time.perf_counter() < end:
+            slider = random.choice(list(sliders.values()))
+            stops = [slider.write(stop) for stop in slider.stops]
+            shown += await panel.drag(slider.key, stops, random.uniform(1, 3))
+            await asyncio.gather(run(panel.settings), asyncio.sleep(random.uniform(2, 6)))
+    return 60 * np.mean(shown)
 
-    return await asyncio.gather(*map(visitor, range(count)))
+
+async def crowd(port, scene, count, own_samples=True):
+    seeds = range(100, 100 + count) if own_samples else [7] * count
+    students = (student(port, scene, seed, 6 * i / count) for i, seed in enumerate(seeds))
+    return await asyncio.gather(*students)
 
 
-def report(what, waits):
-    slowest, p95 = min(map(len, waits)) / SECONDS, 1000 * np.percentile(np.concatenate(waits), 95)
-    print(f"| {what} | {slowest:.0f} | {p95:.0f} ms |", flush=True)
+def report(what, rates, server, megabits=None):
+    family = psutil.Process(server.pid), *psutil.Process(server.pid).children()
+    memory = sum(each.memory_full_info().uss for each in family) >> 20
+    line = f"{megabits:.1f}" if megabits else ""
+    print(f"| {what} | {min(rates):.0f} | {np.median(rates):.0f} | {line} | {memory} |", flush=True)
 
 
 def crowds():
-    for scene, (count, words, options) in itertools.product(
-        DRAGGED,
-        [
-            (30, "", {}),
-            (30, ", releasing every 5 s", {"releases": True}),
-            (30, ", a sample each", {"own_samples": True}),
-            (100, "", {}),
-            (100, ", a sample each", {"own_samples": True}),
-        ],
-    ):
-        with serving() as server:
-            time.sleep(5)
-            waits = asyncio.run(crowd(server.port, scene, count, **options))
-            report(f"{count} on {scene}{words}", waits)
+    for scene in DRAGGED:
+        for count in 30, 100:
+            with serving() as server, relayed(server.port, *SHARED_LINE) as relay:
+                time.sleep(3)
+                began = time.perf_counter()
+                rates = asyncio.run(crowd(relay.port, scene, count))
+                megabits = 8e-6 * relay.downloaded / (time.perf_counter() - began)
+                report(f"{count} on {scene}", rates, server, megabits)
 
 
-def large_fits(page, server):
-    visit(page, f"{server.url}/your-data")
-    content = csv(200_000)
-    yield
-    upload(page, content, 200_000)
-    left, right, y, thumb = track(page, "tau")
-    page.mouse.move(thumb, y)
-    page.mouse.down()
-    for x in itertools.cycle([left, right]):
-        page.mouse.move(x, y, steps=30)
-        yield
+async def large_fits(server):
+    """Drags Tukey's c over 200,000 rows without pause."""
+    body = b'{"name": "large.csv"}\n' + await asyncio.to_thread(csv, 200_000)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    token = (await asyncio.to_thread(direct.open, f"{server.url}/lossviz/upload", body)).read()
+    settings = {"upload": token.decode(), "losses": "tukey", "c": "5"}
+    async with visitors.panel(server.port, "your-data", settings) as panel:
+        while True:
+            await panel.drag("c", [str(c) for c in range(2, 60)], 5)
 
 
-def resampling(page, server):
-    visit(page, server.url)
-    while True:
-        yield
-        page.get_by_role("button", name="Refit on").click()
-        page.get_by_text("300 of 300").wait_for(state="hidden")
-        page.get_by_text("300 of 300").wait_for()
-
-
-def flood(page, server):
-    visit(page, server.url)
-    yield
-    page.evaluate("""() => {
-        const socket = new WebSocket(`ws://${location.host}/lossviz/frames/training`);
-        socket.onopen = () => {
-            for (let seed = 0; seed < 100000; seed++) socket.send(`{"seed": "${seed}"}`);
-        };
-    }""")
-    while True:
-        yield time.sleep(0.1)
+async def flood(server):
+    """Wishes for new training runs as fast as it can."""
+    async with visitors.socket(server.port, "lossviz/frames/training") as connection:
+        stops = [f"{rate / 100}" for rate in range(1, 201)]
+        for seed in range(100_000):
+            wish = {"settings": {"seed": str(seed)}, "now": True, "slider": "lr", "stops": stops}
+            await connection.send(json.dumps(wish))
+            await asyncio.sleep(0.002)
 
 
 def neighbours():
-    for neighbour in large_fits, resampling, flood:
-        with serving() as server, chromium() as browser, ThreadPoolExecutor() as pool:
-            time.sleep(5)
-            work = neighbour(browser.new_page(viewport=LAPTOP), server)
-            next(work)
-            others = pool.submit(asyncio.run, crowd(server.port, "huber", 30))
-            while not others.done():
-                next(work)
-            report(f"30 on huber, beside {neighbour.__name__.replace('_', ' ')}", others.result())
+    async def beside(server, neighbour, count):
+        heavy = [asyncio.create_task(neighbour(server)) for _ in range(count)]
+        rates = await crowd(server.port, "huber", 30)
+        assert not any(task.done() for task in heavy)
+        return rates
 
-
-def soak():
-    async def come_and_go(port):
-        while True:
-            scene, seed = random.choice(list(DRAGGED)), random.randrange(10**6)
-            async with visitors.session(port) as run:
-                await run(scene, f"seed={seed}")
-                requests = visitors.to_and_fro(scene, "delta", 0, seed=str(seed))
-                await visitors.drag(port, scene, requests, random.uniform(1, 4))
-                await run(random.choice(list(visitors.SCENES.keys() - {"sweep"})))
-
-    async def watch(server):
-        with suppress(TimeoutError):
-            async with asyncio.timeout(601), asyncio.TaskGroup() as group:
-                for _ in range(10):
-                    group.create_task(come_and_go(server.port))
-                for minute in range(1, 11):
-                    await asyncio.sleep(60)
-                    memory = psutil.Process(server.pid).memory_info().rss >> 20
-                    print(f"minute {minute}: {memory} MB", flush=True)
-
-    with serving() as server:
-        asyncio.run(watch(server))
+    for neighbour, count in (large_fits, 4), (flood, 1):
+        with serving() as server:
+            time.sleep(3)
+            rates = asyncio.run(beside(server, neighbour, count))
+            report(
+                f"30 on huber, beside {count} × {neighbour.__name__.replace('_', ' ')}",
+                rates,
+                server,
+            )
 
 
 if __name__ == "__main__":
-    print("| Visitors | Frames a second, slowest visitor | Wait, p95 |\n|---|---|---|")
-    for part in crowds, neighbours, soak:
+    print("| Visitors | Slowest | Median | Mbit/s | Memory, MB |\n|---|---|---|---|---|")
+    for part in crowds, neighbours:
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

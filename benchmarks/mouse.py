@@ -22,6 +22,10 @@ WATCH = """() => {
     const all = { subtree: true, childList: true, attributes: true, characterData: true };
     const parts = ".lv-screen :is(.lv-marks, .lv-readouts)";
     for (const part of document.querySelectorAll(parts)) watching.observe(part, all);
+    // Pointing at a point changes the picture too, but the count starts with the drag.
+    addEventListener("pointerdown", () => {
+        addEventListener("pointermove", () => (changes = []), { once: true, capture: true });
+    }, true);
     (function poll() {
         if (window.changed) changes.push(performance.now());
         window.changed = false;
@@ -74,7 +78,9 @@ def drag(page, corners, seconds, slowed=1):
             button = "left" if buttons else "none"
             event = {"type": kind, "x": x, "y": y, "button": button, "buttons": buttons}
             event["clickCount"] = int(kind == "mousePressed")
-            devtools.send(json.dumps({"id": 1, "method": "Input.dispatchMouseEvent", "params": event}))
+            devtools.send(
+                json.dumps({"id": 1, "method": "Input.dispatchMouseEvent", "params": event})
+            )
 
         def act():
             report("mouseMoved", *corners[0], buttons=0)

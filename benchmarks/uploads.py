@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from benchmarks import drags, mouse
 from lossviz import Huber, fit, read_table
-from lossviz.scenes.controls import TAUS
 from tests.harness import serving, settle, track, visit
 
 
@@ -35,12 +34,10 @@ def upload(page, content, rows):
 
 
 def drag(page, key):
-    left, right, y, thumb = track(page, key)
-    end = right if thumb - left < right - thumb else left
-    seconds = len(TAUS) * abs(end - thumb) / (right - left) / drags.STOPS_A_SECOND
-    paints = mouse.drag(page, (thumb, y), (end, y), seconds, f"window.request?.{key}")[1]
+    left, right, y, _ = track(page, key)
+    rate = drags.sweep(page, left, right, y, stops=100).rate
     settle(page)
-    return mouse.rate(paints)
+    return rate
 
 
 def library(content):

@@ -1,8 +1,8 @@
-"""Visitors without a browser: they speak to the frame socket and to Streamlit's own."""
+"""Visitors without a browser: they speak to the frame socket and to Streamlit's own, as it does."""
 
 import asyncio
-import itertools
 import json
+import random
 import time
 from contextlib import asynccontextmanager
 
@@ -10,50 +10,95 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from lossviz.server.frames import SCENES
+from benchmarks.mouse import HESITATION
+from lossviz.lessons import LESSONS
 
 DISPLAY = 1 / 60
 
 
 def socket(port, path):
-    return connect(f"ws://127.0.0.1:{port}/{path}", proxy=None, compression=None, max_size=None)
+    return connect(f"ws://127.0.0.1:{port}/{path}", proxy=None, max_size=None, open_timeout=60)
 
 
-def to_and_fro(scene, key, start, **settings):
-    """The requests of an endless drag."""
-    scene = SCENES[scene]
-    settings = scene.read(settings)
-    slider = next(each for each in scene.controls(settings) if each.key == key)
-    requests = [json.dumps(scene.write({**settings, key: stop})) for stop in slider.stops]
-    return itertools.islice(itertools.cycle(requests + requests[-2:0:-1]), start, None)
+class Panel:
+    """Wishes as feed.js does. It keeps which frames it has, and not what is in them."""
 
+    def __init__(self, connection, settings):
+        self.connection, self.settings = connection, settings
+        self.have, self.wishes, self.received = set(), [], 0
 
-async def drag(port, scene, requests, seconds):
-    """Asks for a frame at every refresh of the display, as soon as the last one has come."""
-    waits = []
-    async with socket(port, f"lossviz/frames/{scene}") as frames:
-        end = time.perf_counter() + seconds
-        while (asked := time.perf_counter()) < end:
-            await frames.send(next(requests))
-            assert (await frames.recv(decode=False)).startswith(b'{"figures"')
-            waits.append(time.perf_counter() - asked)
-            await asyncio.sleep(DISPLAY - waits[-1])
-    return waits
+    def key(self, settings):
+        return tuple(sorted(settings.items()))
+
+    async def listen(self):
+        async for message in self.connection:
+            self.received += bool(reply := json.loads(message))
+            for number, stop, _ in reply:
+                settings, slider = self.wishes[number]
+                self.have.add(self.key(settings if stop is None else {**settings, slider: stop}))
+
+    async def wish(self, slider="", stops=(), at=0):
+        nearest = sorted(range(len(stops)), key=lambda i: abs(i - at))
+        ahead = [stops[i] for i in nearest if not self.has({slider: stops[i]})]
+        wish = {"id": len(self.wishes), "settings": self.settings, "received": self.received}
+        self.wishes.append((self.settings, slider))
+        wish |= {"now": not self.has({}), "slider": slider, "stops": ahead}
+        await self.connection.send(json.dumps(wish))
+
+    def has(self, changes):
+        return self.key({**self.settings, **changes}) in self.have
+
+    async def drag(self, slider, stops, seconds):
+        """To and fro at a stop a frame. For each frame: was a new picture there to be shown?"""
+        at, way = stops.index(self.settings[slider]), random.choice([-1, 1])
+        await self.wish(slider, stops, at)
+        await asyncio.sleep(HESITATION)
+        began, trail, shown = time.perf_counter(), [], []
+        for count in range(1, round(seconds * 60) + 1):
+            way = way if 0 <= at + way < len(stops) else -way
+            at += way
+            self.settings = {**self.settings, slider: stops[at]}
+            trail.append(self.key(self.settings))
+            if not self.has({}):
+                await self.wish(slider, stops, at)
+            await asyncio.sleep(began + count * DISPLAY - time.perf_counter())
+            ready = [i for i, key in enumerate(trail) if key in self.have]
+            shown.append(bool(ready))
+            if ready:
+                trail = [] if ready[-1] == len(trail) - 1 else trail[ready[-3:][0] + 1 :]
+        return shown
 
 
 @asynccontextmanager
-async def session(port):
-    """Gives a function that runs a page, as opening it or releasing a slider does."""
+async def panel(port, scene, settings):
+    async with socket(port, f"lossviz/frames/{scene}") as connection:
+        opened = Panel(connection, settings)
+        listening = asyncio.create_task(opened.listen())
+        await opened.wish()
+        while not opened.have:
+            await asyncio.sleep(0.01)
+        yield opened
+        listening.cancel()
+
+
+@asynccontextmanager
+async def session(port, scene):
+    """Gives a function that runs the page, words and all, as releasing a slider does."""
     async with socket(port, "_stcore/stream") as stream:
+        components = []
 
-        async def run(scene, query=""):
+        async def run(settings):
             request = BackMsg()
-            request.rerun_script.page_name = "" if scene == "huber" else scene
-            request.rerun_script.query_string = query
+            request.rerun_script.page_name = LESSONS[scene].path
+            request.rerun_script.query_string = ""
+            for name in components[-1:]:
+                state = json.dumps({"settings": settings})
+                request.rerun_script.widget_states.widgets.add(id=name, json_value=state)
             await stream.send(request.SerializeToString())
-            while (
-                ForwardMsg.FromString(await stream.recv()).WhichOneof("type") != "script_finished"
+            while not (reply := ForwardMsg.FromString(await stream.recv())).HasField(
+                "script_finished"
             ):
-                pass
+                components.extend(filter(None, [reply.delta.new_element.bidi_component.id]))
 
+        await run({})
         yield run

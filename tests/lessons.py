@@ -1,11 +1,8 @@
-from pages import best_guess, classification, huber, penalties, quantiles, training, your_data
+from lossviz.lessons import LESSONS
 
-PAGES = {
-    "/penalties": penalties.LESSON,
-    "/best-guess": best_guess.LESSON,
-    "/": huber.LESSON,
-    "/training": training.LESSON,
-    "/quantiles": quantiles.LESSON,
-    "/classification": classification.LESSON,
-    "/your-data": your_data.LESSON,
-}
+PAGES = {f"/{lesson.path}": lesson for lesson in LESSONS.values()}
+
+
+def frame_at(address):
+    path, _, query = address.partition("?")
+    return PAGES[path].scene.at(query)

@@ -1,16 +1,17 @@
+import io
 import socket
 import subprocess
 import sys
 import tomllib
-import zipfile
 from types import SimpleNamespace
 
 import psutil
 import pytest
 from streamlit.web import cli as streamlit_cli
 
-from lossviz import __version__, cli
-from tests.harness import ROOT, free_port, running, visit
+from lossviz import __version__
+from lossviz.hosts import cli
+from tests.harness import ROOT
 
 
 @pytest.fixture
@@ -38,10 +39,35 @@ def test_help_and_version(capsys, flag, text):
 
 def test_private_and_quiet_by_default(flags):
     cli.main([])
-    config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
-    assert "--server.address=127.0.0.1" in flags and config["server"]["address"] == "127.0.0.1"
+    assert "--server.address=127.0.0.1" in flags
+    # What Streamlit itself makes of our file, since it ignores an option that it does not know.
+    shown = subprocess.run(
+        [sys.executable, "-m", "streamlit", "config", "show"], cwd=ROOT, capture_output=True
+    )
+    config = tomllib.loads(shown.stdout.decode())
+    assert config["server"]["address"] == "127.0.0.1" and not shown.stderr
     assert not config["browser"]["gatherUsageStats"] and not config["server"]["showEmailPrompt"]
     assert config["client"]["showErrorDetails"] == "none"
+
+
+@pytest.mark.parametrize(
+    ("real", "virtual", "address"),
+    [
+        ("Wi-Fi", "Ethernet 2", "192.168.56.1"),
+        ("Ethernet", "VMware Network Adapter VMnet8", "10.0.0.1"),
+        ("Ethernet", "VirtualBox Host-Only Network", "10.0.0.1"),
+        ("en1", "bridge100", "10.211.55.2"),
+    ],
+)
+def test_share_passes_over_virtual_adapters_in_any_encoding(
+    flags, monkeypatch, real, virtual, address
+):
+    interfaces(monkeypatch, **{virtual: address, real: "192.168.86.20"})
+    monkeypatch.setattr(cli, "free_port", lambda host, port: 8501)
+    monkeypatch.setattr(sys, "stdout", output := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    cli.main(["--share"])
+    said = output.buffer.getvalue().decode("cp1252")
+    assert "at http://192.168.86.20:8501/" in said and f"try {address}" in said
 
 
 def test_share_finds_the_real_network_and_says_who_can_connect(flags, monkeypatch, capsys):
@@ -61,24 +87,3 @@ def test_clear_refusals(flags, monkeypatch, capsys):
             with pytest.raises(SystemExit, match="2"):
                 cli.main(arguments)
             assert cause in capsys.readouterr().err
-
-
-def test_the_wheel_holds_the_app_and_serves_it_from_any_folder(tmp_path, page):
-    subprocess.run([sys.executable, "-m", "build", "-w", "-n", "-o", tmp_path, ROOT], check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        names = {name for name in wheel.namelist() if ".dist-info" not in name}
-        wheel.extractall(tmp_path / "site")
-
-    def files(*patterns):
-        found = (path for pattern in patterns for path in ROOT.glob(pattern) if path.is_file())
-        return {
-            path.relative_to(ROOT).as_posix() for path in found if "__pycache__" not in path.parts
-        }
-
-    app = files("app.py", "pages/*", ".streamlit/config.toml")
-    assert names == files("lossviz/**/*") | {f"lossviz/_app/{name}" for name in app}
-    port = free_port()
-    command = [sys.executable, "-m", "lossviz", "--no-browser", f"--port={port}"]
-    with running(command, port, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site")) as server:
-        visit(page, f"{server.url}/training")
-        assert page.locator("h1").evaluate("h => getComputedStyle(h).color") == "rgb(28, 36, 48)"

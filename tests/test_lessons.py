@@ -1,12 +1,15 @@
 """What the pages claim, checked against what they compute."""
 
+import re
+
 import numpy as np
 import pytest
 from pytest import approx
 
-from lossviz.scenes import luck
-from lossviz.scenes.huber import HUBER, suggested_delta
-from lossviz.scenes.training import RATES
+from lossviz.lessons import SCENES
+from lossviz.lessons.huber import resampling
+from lossviz.lessons.huber.picture import HUBER
+from lossviz.lessons.training.picture import RATES
 from tests.lessons import PAGES
 
 CLAIMS = {
@@ -64,10 +67,11 @@ ANSWERS = {
 
 
 @pytest.mark.parametrize(
-    ("path", "label"), [(path, label) for path, lesson in PAGES.items() for label in lesson.links]
+    ("path", "label"),
+    [(path, label) for path, lesson in PAGES.items() for label in lesson.scene.presets],
 )
 def test_each_scene_shows_what_its_link_says(path, label):
-    facts = PAGES[path].scene.at(PAGES[path].links[label]).facts
+    facts = PAGES[path].scene.at(PAGES[path].scene.presets[label]).facts
     assert CLAIMS[label](facts), facts
 
 
@@ -119,13 +123,27 @@ def test_pulls_balance_at_every_best_guess():
 
 
 def test_no_rate_lets_squared_loss_finish():
-    runs = [PAGES["/training"].scene.at(f"lr={rate}").facts["squared"] for rate in RATES]
-    assert {run["status"] for run in runs} == {"unfinished", "diverged"}
+    scene = SCENES["training"]
+    frames = scene.draw_together([scene.read({"lr": str(rate)}) for rate in RATES])
+    assert {frame.facts["squared"]["status"] for frame in frames} == {"unfinished", "diverged"}
 
 
-def test_suggested_delta_follows_the_noise():
-    for noise in 0.1, 1.5:
-        assert suggested_delta(HUBER.read({"noise": str(noise)})) == approx(1.345 * noise, rel=0.25)
+def test_the_training_page_states_its_one_yardstick():
+    frame = SCENES["training"].at("lr=1&spikes=17")
+    yardstick = float(re.search("within ([\\d.]+)°", frame.sentence)[1])
+    for card in frame.readouts:
+        is_near = float(card.note.split()[0]) <= yardstick
+        assert card.value in ("oscillating", "converged" if is_near else "unfinished")
+
+
+def test_the_sweep_scores_what_the_cards_score():
+    for query, score in (
+        ("spikes=12", lambda f: f["huber"]),
+        ("spikes=12&real=1", lambda f: f["bills"]["huber"]),
+    ):
+        assert SCENES["huber-sweep"].at(query).facts["score"] == approx(
+            score(HUBER.at(query).facts)
+        )
 
 
 def test_outliers_share_of_the_pull():
@@ -143,7 +161,9 @@ def test_outliers_share_of_the_pull():
     ],
 )
 def test_resampling_counts_wins(texts, winner):
-    distances = np.array(list(luck.resample(HUBER.read({"delta": "0.4", **texts}))))
-    wins = luck.draw(distances).facts
-    assert len(np.unique(distances[:, 0])) == luck.SAMPLES
+    distances = np.array(
+        list(resampling.resample(settings := HUBER.read({"delta": "0.4", **texts})))
+    )
+    wins = resampling.draw(settings).facts
+    assert len(np.unique(distances[:, 0])) == resampling.SAMPLES
     assert sum(wins.values()) == approx(1) and max(wins, key=wins.get) == winner

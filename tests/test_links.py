@@ -3,11 +3,14 @@
 Add to these tables, but change no row.
 """
 
+import json
+import re
 from urllib.parse import parse_qsl
 
 import pytest
 
-from tests.lessons import PAGES
+from tests.harness import ROOT
+from tests.lessons import PAGES, frame_at
 
 # A link leaves out whatever is at its default, so the defaults are part of the format.
 MEANINGS = {
@@ -63,6 +66,27 @@ def test_a_link_keeps_its_meaning(link):
     path, _, query = link.partition("?")
     scene = PAGES[path].scene
     settings = scene.read(dict(parse_qsl(query)), strict=True)
-    assert scene.write(settings).items() >= dict(parse_qsl(query + "&" + MEANINGS[link])).items()
-    assert scene.read(scene.link(settings)) == settings
-    assert scene.draw(settings).plots
+    written = {each.key: each.write(settings[each.key]) for each in scene.table(settings)}
+    assert written.items() >= dict(parse_qsl(query + "&" + MEANINGS[link])).items()
+    assert scene.read(dict(parse_qsl(scene.link(settings)))) == settings
+
+
+# What the cards of the first release showed at each link: label, value and note.
+CARDS = json.loads((ROOT / "tests/format_1_cards.json").read_text("utf-8"))
+
+
+def assert_same_numbers(link, cards):
+    """`cards` maps each label to the rest of its text. The wording may change."""
+
+    def numbers(text):
+        return set(re.findall(r"−?\d[\d,]*(?:\.\d+)?(?:e−?\+?\d+)?", text))
+
+    for card in CARDS[link]:
+        label, _, text = card.partition(" | ")
+        assert numbers(text) <= numbers(cards[label]), (link, card, cards[label])
+
+
+@pytest.mark.parametrize("link", CARDS)
+def test_a_link_keeps_its_numbers(link):
+    cards = {each.label: f"{each.value} {each.note}" for each in frame_at(link).readouts}
+    assert_same_numbers(link, cards)

@@ -1,26 +1,27 @@
 import itertools
-import json
 import re
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from lossviz import Huber, datasets, fit
-from lossviz.scenes import sources
-from lossviz.scenes.controls import DELTAS, Choice, Count, Several, Slider, Switch
-from lossviz.scenes.huber import HUBER
-from lossviz.scenes.points import Points
-from lossviz.scenes.training import RATES
-from lossviz.scenes.your_data import FITTABLE, YOUR_DATA
-from lossviz.server.frames import SCENES
-from lossviz.ui.figures import encode
+from lossviz.lessons import LESSONS, SCENES
+from lossviz.lessons.huber.picture import HUBER
+from lossviz.lessons.training.picture import RATES
+from lossviz.lessons.your_data.controls import FITTABLE, source
+from lossviz.lessons.your_data.picture import YOUR_DATA
+from lossviz.scene.controls import Choice, Several, Slider, Switch
+from lossviz.scene.encoding import RESOLUTION, encode
+from lossviz.scene.points import Points
+from lossviz.scene.stops import DELTAS
+from tests.test_uploads import own
 
 
 def extremes(control):
     match control:
-        case Slider() | Count():
+        case Slider():
             return [control.stops[0], control.stops[-1]]
         case Choice():
             return list(control.options)
@@ -35,33 +36,61 @@ def assert_sound(frame):
     for plot in frame.plots.values():
         assert plot.description and plot.x.low < plot.x.high and plot.y.low < plot.y.high
         assert all(np.isfinite([mark.x, mark.y]).all() for mark in plot.marks)
-    assert not re.search(r"\b(nan|inf)\b", encode(frame).decode())
+        assert not re.search(
+            r"\b(nan|inf)\b", " ".join([plot.title, *(m.text for m in plot.marks)])
+        )
+    assert not re.search(
+        r"\b(nan|inf)\b", " ".join([frame.sentence, *map(str, frame.readouts + frame.listings)])
+    )
     # Only a loss that is not convex may fall short, and then the sentence says so.
     short = re.search("The (.*) fit did not converge", frame.sentence)
     assert not short or set(short[1].split(" and ")) <= {"tukey", "barron"}
 
 
+def any_extremes(scene, generator):
+    settings = {}
+    for control in scene.table(settings):
+        values = [control.default, *extremes(control) * (not control.fleeting)]
+        settings[control.key] = values[generator.integers(len(values))]
+    return settings
+
+
 @pytest.mark.parametrize("name", SCENES)
 def test_every_mixture_of_extremes_draws(name):
     scene, generator = SCENES[name], np.random.default_rng(0)
-    for _ in range(25 if name == "sweep" else 250):
-        settings = {}
-        for control in scene.controls(settings):
-            values = [control.default, *extremes(control)]
-            settings[control.key] = values[generator.integers(len(values))]
+    every = [any_extremes(scene, generator) for _ in range(250 if name in LESSONS else 8)]
+    frames = scene.draw_together(every) if scene.draw_together else map(scene.draw, every)
+    for settings, frame in zip(every, frames, strict=True):
         assert scene.read(scene.write(settings), strict=True) == settings
-        assert_sound(scene.draw(settings))
+        assert_sound(frame)
 
 
-@pytest.mark.parametrize("name", SCENES)
+@pytest.mark.parametrize("name", LESSONS)
 def test_axes_hold_still_during_a_drag(name):
     scene = SCENES[name]
     settings = scene.read({})
     for control in scene.controls(settings):
-        if isinstance(control, Slider | Count) and control.place != "hidden":
+        if isinstance(control, Slider) and control.place != "hidden":
             frames = [scene.draw({**settings, control.key: end}) for end in extremes(control)]
             low, high = ([(plot.x, plot.y) for plot in each.plots.values()] for each in frames)
             assert low == high
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "key", "stops"),
+    [
+        ("training", "", "lr", [0.05, 0.25, 1, 1.4]),
+        ("training", "lr=0.3", "delta", [0.1, 5]),
+        ("training", "", "spikes", [0, 9]),
+        ("classification", "part=race", "start", [0, 0.5, 1]),
+    ],
+)
+def test_frames_drawn_together_are_those_drawn_alone(name, query, key, stops):
+    scene = SCENES[name]
+    every = [scene.read({**dict(parse_qsl(query)), key: str(stop)}) for stop in stops]
+    for settings, frame in zip(every, scene.draw_together(every), strict=True):
+        alone = scene.draw(settings)
+        assert (frame.readouts, frame.sentence) == (alone.readouts, alone.sentence)
 
 
 def test_promised_stops():
@@ -71,10 +100,13 @@ def test_promised_stops():
 
 def test_the_drawn_curve_is_the_librarys_fit():
     data = datasets.thermostat(spikes=8)
-    marks = json.loads(encode(frame := HUBER.at("delta=5&spikes=8")))["figures"]["fit"]["marks"]
-    index = [mark[:2] for mark in marks].index(["line", "huber"])
-    curve = frame.plots["fit"].marks[index]
-    assert_allclose(curve.y, fit(data.x, data.y, Huber(5)).predict(curve.x))
+    settings = HUBER.read({"delta": "5", "spikes": "8"})
+    plot = (frame := HUBER.draw(settings)).plots["fit"]
+    marks = encode(HUBER, settings, frame)["figures"]["fit"]["marks"].values()
+    (curve,) = (mark for mark in marks if (mark["kind"], mark["style"]) == ("line", "huber"))
+    x = plot.x.low + np.cumsum(curve["x"]) / RESOLUTION * (plot.x.high - plot.x.low)
+    heights = plot.y.place(fit(data.x, data.y, Huber(5)).predict(x))
+    assert_allclose(np.cumsum(curve["y"]), RESOLUTION * heights, atol=1)
 
 
 @pytest.mark.parametrize(
@@ -90,17 +122,12 @@ def test_a_bad_parameter_falls_back_alone(query):
 def test_edits_move_remove_and_add():
     points = Points(np.arange(4.0), np.zeros(4), 1, "0_9_8~1__5~2~7_1.5_-2~8")
     assert (points.x.tolist(), points.y.tolist()) == ([9, 1, 3, 1.5], [8, 5, 0, -2])
-    assert (points.ids.tolist(), points.next_id) == ([0, 1, 3, 7], 9)
+    assert points.ids.tolist() == [0, 1, 3, 7]
 
 
 def test_a_point_in_focus_is_lit_in_all_three_plots():
-    texts = [mark.text for plot in HUBER.at("focus=20").plots.values() for mark in plot.marks]
+    texts = [mark.text for plot in HUBER.at("hover=20").plots.values() for mark in plot.marks]
     assert {"residual −48.8", "penalty 48.3", "gradient −1"} <= set(texts)
-
-
-def own(x, y):
-    source = sources.Source(np.array(x, float), np.array(y, float), np.arange(len(x)) + 2, "x", "y")
-    return source, f"upload={sources.lend(source)}"
 
 
 @pytest.mark.parametrize(
@@ -115,8 +142,10 @@ def own(x, y):
     ],
 )
 def test_odd_uploads_draw_under_every_loss(x, y):
-    source, query = own(x, y)
-    for degree, view in itertools.product([0, source.most_degree], ["auto", "full"]):
+    query = urlencode(texts := own(x, y))
+    for degree, view in itertools.product(
+        [0, source(YOUR_DATA.read(texts)).most_degree], ["auto", "full"]
+    ):
         more = f"&degree={degree}&view={view}&losses={','.join(FITTABLE)}&line=1&pulls=1"
         assert_sound(YOUR_DATA.at(query + more))
 
@@ -124,7 +153,7 @@ def test_odd_uploads_draw_under_every_loss(x, y):
 def test_delta_follows_the_scale_of_an_upload():
     noise = np.random.default_rng(0).normal(size=500)
     for scale in 1e-6, 1e8:
-        _source, query = own(np.arange(500), scale * noise)
+        query = urlencode(own(np.arange(500), scale * noise))
         assert YOUR_DATA.read(dict(parse_qsl(query)))["delta"] == pytest.approx(
             1.345 * scale, rel=0.15
         )
@@ -133,7 +162,7 @@ def test_delta_follows_the_scale_of_an_upload():
 def test_thinning_keeps_the_outliers_and_the_fit_uses_every_row():
     x, y = np.random.default_rng(0).uniform(size=(2, 50_000))
     y[::1000] += 3
-    _source, query = own(x, y)
+    query = urlencode(own(x, y))
     frame = YOUR_DATA.at(query + "&losses=squared")
     marks = frame.plots["fit"].marks
     drawn = np.concatenate([mark.ids for mark in marks if mark.ids is not None])

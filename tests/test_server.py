@@ -1,34 +1,135 @@
+import asyncio
 import http.client
 import json
+import time
 
 import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from lossviz.scenes.huber import HUBER
-from lossviz.server import frames
-from lossviz.ui.figures import encode
+from lossviz.hosts.streamlit import frames, workers
+from lossviz.lessons import SCENES
+from lossviz.scene.stream import Request, read_wish, render
 from tests.harness import serving
+from tests.test_actions import merged
 
 
 def socket(server, scene="huber", **options):
     return connect(f"ws://127.0.0.1:{server.port}/lossviz/frames/{scene}", proxy=None, **options)
 
 
-def get(server, path, **headers):
+def fetch(server, path, body=None, **headers):
     connection = http.client.HTTPConnection("127.0.0.1", server.port)
-    connection.request("GET", path, headers=headers)
+    connection.request("GET" if body is None else "POST", path, body, headers)
     return connection.getresponse()
+
+
+def wish(number=1, settings=None, slider="", stops=(), **more):
+    message = {"id": number, "settings": settings or {}, "now": True, "slider": slider}
+    return json.dumps({**message, "stops": stops, **more})
+
+
+def answers(connection):
+    """Each frame's wish and stop, and the frame."""
+    frame = {}
+    while True:
+        for number, stop, patch in json.loads(connection.recv(timeout=20)):
+            yield number, stop, (frame := merged(frame, patch))
+
+
+def computed(**texts):
+    return json.loads(json.dumps(render(SCENES["huber"], [Request(texts)])[0]))
 
 
 @pytest.fixture
 def bystander(server):
-    """Connected throughout, and must still get the frame that a page run draws."""
+    """Connected throughout, and must still get the right frame."""
     with socket(server, origin=server.url) as connection:
         yield
-        connection.send('{"delta": "5", "spikes": "8"}')
-        assert connection.recv().encode() == encode(HUBER.at("delta=5&spikes=8"))
+        connection.send(wish(settings={"delta": "5", "spikes": "8"}))
+        assert next(answers(connection))[2] == computed(delta="5", spikes="8")
+
+
+def test_frames_ahead_are_the_frames_themselves_and_are_compressed(server):
+    stops = ["1.1", "0.92", "1.2", "50"]
+    with socket(server) as connection:
+        assert connection.protocol.extensions[0].name == "permessage-deflate"
+        connection.send(wish(7, {"seed": "3"}, "delta", stops))
+        got = {
+            stop: frame for (_, stop, frame), _ in zip(answers(connection), range(5), strict=False)
+        }
+    assert got == {None: computed(seed="3")} | {s: computed(seed="3", delta=s) for s in stops}
+
+
+class Desk:
+    """Stands in for the socket and the workers, and finishes a job only when told to."""
+
+    def __init__(self):
+        self.turns, self.jobs, self.sent = asyncio.Semaphore(1), [], []
+
+    async def frames(self, scene, requests, private):
+        self.jobs.append((finished := asyncio.Event(), [each.settings for each in requests]))
+        await finished.wait()
+        return [{} for _ in requests]
+
+    async def send_text(self, text):
+        self.sent += [tuple(each[:2]) for each in json.loads(text)]
+
+    async def visitor(self, text):
+        visitor = frames.Visitor(self, SCENES["huber"], self)
+        visitor.tasks = [
+            asyncio.create_task(each()) for each in (visitor.serve_now, visitor.serve_ahead)
+        ]
+        visitor.hear(read_wish(text))
+        await asyncio.sleep(0.01)
+        return visitor
+
+    async def finish(self, index):
+        self.jobs[index][0].set()
+        await asyncio.sleep(0.01)
+
+
+MANY = [str(stop) for stop in range(2, 60)]
+
+
+def test_the_frame_on_screen_never_waits_and_stale_work_is_dropped():
+    async def play():
+        desk = Desk()
+        visitor = await desk.visitor(wish(1, {}, "delta", MANY, now=False))
+        visitor.hear(read_wish(wish(2, {"spikes": "9"})))
+        await asyncio.sleep(0.01)
+        await desk.finish(1)
+        assert desk.sent == [(2, None)]
+        await desk.finish(0)
+        assert [len(requests) for _, requests in desk.jobs] == [SCENES["huber"].batch, 1]
+
+    asyncio.run(play())
+
+
+def test_work_ahead_takes_turns_among_visitors():
+    async def play():
+        desk = Desk()
+        for seed in "123":
+            await desk.visitor(wish(1, {"seed": seed}, "delta", MANY, now=False))
+        for index in range(5):
+            await desk.finish(index)
+        assert [requests[0]["seed"] for _, requests in desk.jobs] == list("123123")
+
+    asyncio.run(play())
+
+
+def test_a_frame_is_made_again_only_if_the_panel_has_had_it_and_lost_it():
+    async def play():
+        desk = Desk()
+        visitor = await desk.visitor(wish(1))
+        await desk.finish(0)
+        for received, jobs in (0, 1), (1, 2):
+            visitor.hear(read_wish(wish(2, received=received)))
+            await asyncio.sleep(0.01)
+            assert len(desk.jobs) == jobs
+
+    asyncio.run(play())
 
 
 @pytest.mark.parametrize(
@@ -37,20 +138,19 @@ def bystander(server):
         ("{", "JSON object"),
         ("[" * 5000, "JSON object"),
         (b"\xff", "JSON object"),
-        ('{"delta": 5}', "of strings"),
-        ('{"delta": "nan"}', "delta: must be from 0.05 to 100"),
-        ('{"spikes": "36"}', "spikes: must be a whole number from 0 to 35"),
-        ('{"edits": "1_inf_2"}', "edits: "),
-        ('{"colour": "red"}', "colour: no such setting"),
+        (wish(settings={"delta": 5}), "of strings"),
+        (wish(actions=[3]), "lists"),
+        (wish(number="1"), "whole numbers"),
+        (wish(slider="delta", stops=["1"] * 201), "at most 200 stops"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_bad_message_gets_a_clear_error(server, bystander, message, cause):
     with socket(server) as connection:
         connection.send(message)
         assert cause in json.loads(connection.recv())["error"]
-        connection.send("{}")
-        assert "figures" in json.loads(connection.recv())
+        connection.send(wish())
+        assert next(answers(connection))[2] == computed()
 
 
 @pytest.mark.parametrize("kind", [str, str.encode])
@@ -64,31 +164,67 @@ def test_an_oversized_message_closes_its_socket(server, bystander, kind):
 def test_a_foreign_origin_is_refused(server, bystander, origin):
     with pytest.raises(InvalidStatus, match="403"):
         socket(server, origin=origin)
+    assert fetch(server, "/lossviz/upload", b"{}", Origin=origin).status == 403
 
 
 def test_unknown_hosts_scenes_and_files_are_refused(server):
-    assert get(server, "/").status == 200
-    assert get(server, "/", Host="other.example").status == 403
-    assert get(server, "/lossviz/..%2F__init__.py").getheader("Content-Type") != "text/javascript"
-    assert get(server, "/lossviz/absent.js").status == 404
+    assert fetch(server, "/").status == 200
+    assert fetch(server, "/", Host="other.example").status == 403
+    assert b"def script" not in fetch(server, "/lossviz/..%2Fweb%2F__init__.py").read()
+    for name in "absent.js", "__init__.py":
+        assert fetch(server, f"/lossviz/{name}").status == 404
+    assert fetch(server, "/lossviz/download/absent/x", b"{}").status == 404
     with pytest.raises(InvalidStatus):
         socket(server, "absent")
 
 
-def test_a_host_name_can_be_allowed():
-    with serving(STREAMLIT_SERVER_ALLOWED_HOSTS="example.edu") as server:
-        assert get(server, "/", Host="example.edu").status == 200
+def test_an_upload_past_the_limit_is_refused_in_words(server):
+    answer = fetch(server, "/lossviz/upload", b'{"name": "big"}\n' + bytes(20 * 2**20 + 1))
+    assert answer.status == 400 and b"limit of 20 MB" in answer.read()
+
+
+@pytest.mark.parametrize(
+    ("allowed", "good", "bad"),
+    [("*", "other.example", ""), ("*.example.edu", "stats.example.edu", "example.edu.example")],
+)
+def test_allowed_hosts_take_patterns_and_leave_this_machine_open(allowed, good, bad):
+    handshake = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    handshake["Sec-WebSocket-Key"] = "A" * 22 + "=="
+    with serving(STREAMLIT_SERVER_ALLOWED_HOSTS=allowed) as server:
+        assert fetch(server, "/", Host=bad).status in (400, 403)
+        for host in good, "127.0.0.1", "localhost":
+            assert fetch(server, "/", Host=host).status == 200
+            for path in "/_stcore/stream", "/lossviz/frames/huber":
+                assert (
+                    fetch(server, path, Host=host, Origin=f"http://{host}", **handshake).status
+                    == 101
+                )
 
 
 def test_it_listens_on_loopback_alone(server):
-    listening = [
-        each.laddr.ip for each in psutil.Process(server.pid).net_connections() if not each.raddr
-    ]
-    assert listening == ["127.0.0.1"]
+    connections = psutil.Process(server.pid).net_connections()
+    assert [each.laddr.ip for each in connections if not each.raddr] == ["127.0.0.1"]
 
 
-def test_the_frame_cache_is_bounded_in_bytes():
-    for key in range(50):
-        frames.cache["test", bytes(key)] = bytes(2**20)
-    assert sum(map(len, frames.cache.values())) <= frames.CACHE_BYTES
-    frames.cache.clear()
+def test_the_workers_end_with_a_server_that_is_killed():
+    with serving() as server, socket(server) as connection:
+        connection.send(wish())
+        next(answers(connection))
+        children = psutil.Process(server.pid).children()
+        server.kill()
+        deadline = time.monotonic() + 20
+        while any(each.is_running() and each.status() != "zombie" for each in children):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    assert len(children) >= 2
+
+
+def test_the_frame_cache_is_bounded_in_bytes_and_holds_no_upload(monkeypatch):
+    monkeypatch.setattr(workers, "CACHE_BYTES", 100_000)
+    pool = workers.Workers()
+    monkeypatch.setattr(pool, "run", lambda private, job, *given: asyncio.to_thread(job, *given))
+    private = Request({}, [["set", "upload", "token"]])
+    asyncio.run(pool.frames("your-data", [private], workers.is_private(private)))
+    assert not pool.cache
+    asyncio.run(pool.frames("huber", [Request({"delta": stop}) for stop in MANY], False))
+    assert 50_000 < sum(map(len, pool.cache.values())) <= 100_000

@@ -4,8 +4,8 @@ from bokeh.layouts import column, row
 from bokeh.models import ColumnDataSource, CustomJS, Slider
 from bokeh.plotting import curdoc, figure
 
-from lossviz.scene.stops import DELTAS
 from lossviz.lessons.huber.picture import HUBER
+from lossviz.scene.stops import DELTAS
 
 
 def lines(delta):

@@ -4,19 +4,25 @@ from playwright.sync_api import expect
 
 from tests.harness import settle, track
 
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
+
 
 def picture(page):
     """Each plot's marks, as the paths and texts that they are drawn with."""
     return page.evaluate("""() => Object.fromEntries(
-        [...document.querySelectorAll(".st-key-main [data-figure]")].map((figure) => [
+        [...document.querySelectorAll(".lv-screen [data-figure]")].map((figure) => [
             figure.dataset.figure,
-            [...figure.querySelectorAll(".lv-marks > *")].map(
+            [...figure.querySelectorAll(".lv-marks :is(path, text)")].map(
                 (mark) => mark.getAttribute("d") ?? mark.textContent),
         ]))""")
 
 
 def sentence(page):
-    return page.locator(".st-key-main .lv-sentence")
+    return page.locator(".lv-screen .lv-sentence")
+
+
+def notice(page):
+    return page.locator(".lv-screen .lv-notice")
 
 
 def shows(page, scene, query):
@@ -37,16 +43,12 @@ def hold(page, key):
 
 
 def record(page):
-    """From now on, `requests` lists the settings of each frame that the main panel draws."""
-    page.evaluate("""() => {
-        window.requests = [];
-        document.querySelector(".st-key-main").addEventListener(
-            "lossviz:frame", ({ detail }) => requests.push(JSON.parse(detail)));
+    """From now on, the page's `sentences` lists each sentence that the main panel shows."""
+    sentence(page).evaluate("""node => {
+        window.sentences = [];
+        const all = { subtree: true, childList: true, characterData: true };
+        new MutationObserver(() => sentences.push(node.textContent)).observe(node, all);
     }""")
-
-
-def recorded(page, key):
-    return [float(each[key]) for each in page.evaluate("requests")]
 
 
 def click(page, name):
@@ -55,5 +57,31 @@ def click(page, name):
 
 
 def choose(page, name):
-    page.locator(".st-key-controls").get_by_text(name, exact=True).click()
+    page.locator(".lv-side").get_by_label(name, exact=True).click()
     settle(page)
+
+
+def save(page, label, folder):
+    page.locator(".lv-save").evaluate("menu => menu.open = true")
+    with page.expect_download() as download:
+        page.get_by_role("button", name=label, exact=True).click()
+    download.value.save_as(file := folder / download.value.suggested_filename)
+    return file
+
+
+def touch(page, *places, lift=True):
+    """One finger, down at the first place and through the rest."""
+    finger = page.context.new_cdp_session(page)
+    for index, (x, y) in enumerate(places):
+        kind = "touchMove" if index else "touchStart"
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        page.wait_for_timeout(30)
+    if lift:
+        finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    settle(page)
+
+
+def on_screen(page, selector):
+    box, screen = page.locator(selector).first.bounding_box(), page.viewport_size
+    right, bottom = box["x"] + box["width"], box["y"] + box["height"]
+    return min(box["x"], box["y"]) >= 0 and right <= screen["width"] and bottom <= screen["height"]

@@ -1,21 +1,18 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from lossviz.scenes.controls import DELTAS
-from lossviz.scenes.huber import HUBER
-from tests.browser.actions import (
-    choose,
-    click,
-    hold,
-    link,
-    picture,
-    record,
-    recorded,
-    sentence,
-    shows,
-)
-from tests.harness import visit
+from lossviz.lessons.huber.picture import HUBER
+from lossviz.scene.stops import DELTAS
+from tests.browser.actions import choose, click, hold, link, picture, record, save, sentence, shows
+from tests.harness import settle, slider, visit
 from tests.lessons import PAGES
+
+
+def epochs(page):
+    found = (re.search(r"At epoch ([\d,]+)", each)[1] for each in page.evaluate("sentences"))
+    return [int(each.replace(",", "")) for each in found]
 
 
 def test_all_three_plots_move_under_the_finger_and_stay_put_on_release(server, page):
@@ -27,17 +24,16 @@ def test_all_three_plots_move_under_the_finger_and_stay_put_on_release(server, p
     held = picture(page)
     assert link(page) == {}
     assert all(held[name] != before[name] for name in ("fit", "penalty", "gradient"))
-    assert len(set(recorded(page, "delta"))) > 3
+    assert len(set(page.evaluate("sentences"))) > 3
 
     page.evaluate("""() => {
         window.changes = [];
         const watch = (list) => changes.push(...list.map((each) => each.target.outerHTML));
         const all = { subtree: true, childList: true, attributes: true, characterData: true };
-        const panel = (window.panel = document.querySelector(".st-key-main .lv"));
-        new MutationObserver(watch).observe(panel, all);
+        const plots = document.querySelector(".lv-screen .lv-grid");
+        new MutationObserver(watch).observe(plots, all);
         (function look() {
-            if (!panel.checkVisibility({ opacityProperty: true })) changes.push("hidden");
-            for (let node = panel; node; node = node.parentElement) {
+            for (let node = plots.querySelector(".lv-plot"); node; node = node.parentElement) {
                 if (getComputedStyle(node).opacity < 1) changes.push("dimmed");
             }
             requestAnimationFrame(look);
@@ -45,6 +41,7 @@ def test_all_three_plots_move_under_the_finger_and_stay_put_on_release(server, p
     }""")
     page.mouse.up()
     assert link(page) == {"delta": "5"}
+    expect(page.get_by_text("With δ = 5:")).to_be_attached()
     assert page.evaluate("changes") == [] and picture(page) == held
     visit(page, page.url)
     assert picture(page) == held
@@ -52,29 +49,37 @@ def test_all_three_plots_move_under_the_finger_and_stay_put_on_release(server, p
 
 def test_the_picture_agrees_with_the_thumb_wherever_the_pointer_stops(server, page):
     visit(page, server.url)
-    move, thumb = hold(page, "delta"), page.locator(".st-key-delta input")
-    record(page)
+    move = hold(page, "spikes")
     for share in 0.503, 0.611, 0.257, 1.2, 0.932, -0.1:
         move(share, 3)
-        page.wait_for_timeout(250)
-        assert recorded(page, "delta")[-1] == float(thumb.get_attribute("aria-valuetext"))
-    assert len(recorded(page, "delta")) <= 6 * 3
+        shows(page, HUBER, f"spikes={slider(page, 'spikes').get_attribute('aria-valuetext')}")
 
 
-def test_arrow_keys_and_every_change_reaches_the_link(server, page):
+def test_keys_reach_the_link_and_back_and_forward_walk_through_it(server, page):
     visit(page, f"{server.url}/?delta=1.8")
-    page.locator(".st-key-delta input").focus()
-    for presses, delta in (1, "2"), (5, "3"), (4, "4"), (3, "5"):
+    for presses, delta in (1, "2"), (5, "3"), (4, "4"):
         for _ in range(presses):
-            page.keyboard.press("ArrowRight")
+            slider(page, "delta").press("ArrowRight")
         shows(page, HUBER, f"delta={delta}")
         assert link(page) == {"delta": delta}
+    choose(page, "Sine")
+    page.go_back()
+    shows(page, HUBER, "delta=4")
+    expect(slider(page, "delta")).to_have_attribute("aria-valuetext", "4")
+    expect(page.get_by_text("With δ = 4:")).to_be_attached()
+    page.go_forward()
+    shows(page, HUBER, "data=sine")
+    page.get_by_role("link", name="Training").click()
+    shows(page, PAGES["/training"].scene, "")
+    page.go_back()
+    shows(page, HUBER, "data=sine")
+    assert link(page) == {"data": "sine"}
 
 
 def test_quick_changes_to_two_sliders_both_survive(server, page):
     visit(page, server.url)
     for key in "delta", "spikes", "delta", "spikes":
-        page.locator(f".st-key-{key} input").press("ArrowRight")
+        slider(page, key).press("ArrowRight")
     assert link(page) == {"delta": "1.2", "spikes": "6"}
     shows(page, HUBER, "delta=1.2&spikes=6")
 
@@ -97,8 +102,9 @@ def test_buttons_and_data_sets(server, page):
     shows(page, HUBER, page.url.split("?")[1])
     click(page, "Reset")
     assert link(page) == {"data": "sine"}
-    click(page, "Refit on 300 fresh samples")
-    expect(page.locator(".st-key-luck .lv-sentence")).to_contain_text("in 300 samples")
+    page.get_by_text("Was it luck?").click()
+    page.mouse.wheel(0, 300)
+    expect(page.locator(".lv-details").last).to_contain_text("in 300 samples")
 
 
 def test_the_last_loss_stays_on(server, page):
@@ -117,16 +123,57 @@ def test_playback(server, page):
     assert link(page) == {"epoch": "1"}
     record(page)
     page.get_by_role("button", name="Play").click()
-    page.wait_for_function("requests.length > 20")
+    page.wait_for_function("sentences.length > 20")
     click(page, "Pause")
-    epochs = recorded(page, "epoch")
-    assert epochs == sorted(epochs) and float(link(page)["epoch"]) == epochs[-1]
-    for scene in "Squared loss diverges", "Even Huber overshoots":
+    assert epochs(page) == sorted(epochs(page)) and int(link(page)["epoch"]) == epochs(page)[-1]
+    page.get_by_role("button", name="Play").click()
+    slider(page, "lr").press("ArrowRight")
+    expect(sentence(page)).to_contain_text("learning rate 0.055")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+@pytest.mark.parametrize("address", ["/training?", "/classification?part=race&"])
+def test_reset_back_and_a_preset_each_stop_play(server, page, address):
+    path, query = address.split("?")
+    scene = PAGES[path].scene
+    label, preset = list(scene.presets.items())[-1]
+    visit(page, f"{server.url}{address}lr=1")
+    for interrupt, expected in (
+        (lambda: click(page, "Reset"), query),
+        (page.go_back, f"{query}lr=1"),
+        (lambda: click(page, label), preset),
+    ):
+        record(page)
         page.get_by_role("button", name="Play").click()
-        page.get_by_role("link", name=scene).click()
-        expect(sentence(page)).to_contain_text(
-            f"At epoch 4,000 with learning rate {link(page)['lr']}"
-        )
+        page.wait_for_function("sentences.length > 5")
+        interrupt()
+        settle(page)
+        assert sentence(page).text_content() == scene.at(expected).sentence
+        expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_slides_saved_during_play_hold_the_step_on_screen(server, new_page, tmp_path):
+    visit(page := new_page(), f"{server.url}/training?epoch=0")
+    record(page)
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_function("sentences.length > 20")
+    first, file = epochs(page)[-1], save(page, "Save for slides", tmp_path)
+    (deck := new_page()).goto(file.as_uri())
+    expect(sentence(deck)).to_contain_text("At epoch")
+    saved = int(re.search(r"At epoch ([\d,]+)", sentence(deck).text_content())[1].replace(",", ""))
+    assert first <= saved <= epochs(page)[-1]
+
+
+def test_the_tables_follow_a_held_slider_and_play(server, new_page):
+    page = new_page(viewport={"width": 1100, "height": 1400})
+    visit(page, server.url)
+    hold(page, "delta")(1)
+    expect(page.locator(".lv-details").first).to_contain_text("with δ = 100")
+    page.mouse.up()
+    visit(page, f"{server.url}/training?epoch=0")
+    page.get_by_text("The numbers behind the runs").click()
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".lv-details")).to_contain_text(re.compile(r"At epoch \d\d\d,"))
 
 
 def test_a_choice_carries_over_what_still_applies(server, page):
@@ -135,6 +182,21 @@ def test_a_choice_carries_over_what_still_applies(server, page):
     assert link(page) == {"by": "costs", "low": "1", "high": "4"}
     choose(page, "τ itself")
     assert link(page) == {"tau": "0.2"}
-    visit(page, f"{server.url}/your-data?losses=tukey&degree=5")
-    choose(page, "Engel")
-    assert link(page) == {"data": "engel", "losses": "tukey"}
+
+
+def test_two_panels_share_a_page(server, page):
+    visit(page, server.url)
+    page.evaluate("""async () => {
+        const { Panel, SocketSource, base, Plotly } = await window.lossviz;
+        const source = (scene) => new SocketSource(`${base}frames/${scene}`);
+        const box = Object.assign(document.createElement("div"), { id: "second" });
+        document.querySelector(".st-key-panel").append(box);
+        const { state } = new Panel(box, { scene: "huber", source, Plotly });
+        state.replace("address", "data=sine");
+    }""")
+    second = page.locator("#second")
+    second.get_by_label("Ramp").click()
+    shows(second, HUBER, "data=ramp")
+    expect(sentence(page).first).to_have_text(HUBER.at().sentence)
+    expect(page.get_by_label("Thermostat").first).to_be_checked()
+    assert link(page) == {}

@@ -1,109 +1,122 @@
 import re
 import shutil
-import time
 from contextlib import ExitStack
 
+import pytest
 from playwright.sync_api import expect
 
-from lossviz.scenes.huber import HUBER
-from tests.browser.actions import click, hold, link, record, recorded, sentence, shows
+from lossviz import datasets
+from lossviz.lessons.huber.picture import HUBER
+from tests.browser.actions import click, hold, link, notice, picture, record, sentence, shows
 from tests.browser.test_uploads import EUROPEAN, upload
 from tests.conftest import require
-from tests.harness import ROOT, free_port, running, serving, settle, visit
-
-# Each message, in either direction, arrives 50 ms late.
-DELAY = """
-const { send } = WebSocket.prototype;
-WebSocket.prototype.send = function (message) { setTimeout(() => send.call(this, message), 50) };
-const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
-Object.defineProperty(WebSocket.prototype, "onmessage", {
-    set(handler) { set.call(this, handler && ((event) => setTimeout(() => handler(event), 50))) },
-});
-"""
+from tests.harness import ROOT, data_spot, free_port, running, serving, settle, slider, spot, visit
+from tests.network import relayed
 
 
-def test_without_the_socket_a_release_redraws_and_then_it_reconnects(server, page):
-    blocked = True
-    page.route_web_socket(
-        "**/frames/*", lambda socket: socket.close() if blocked else socket.connect_to_server()
-    )
-    visit(page, server.url)
-    hold(page, "delta")(1)
-    shows(page, HUBER, "")
-    page.mouse.up()
-    shows(page, HUBER, "delta=100")
-    blocked = False
-    hold(page, "delta")(0)
-    shows(page, HUBER, "delta=0.05")
+def test_the_whole_slider_is_at_hand_and_a_silent_line_is_reported(server, page):
+    with relayed(server.port) as relay:
+        visit(page, f"{relay.url}/?seed=41")
+        page.wait_for_timeout(1500)
+        relay.is_cut = True
+        for key, delta in ("End", 100), ("Home", 0.05):
+            slider(page, "delta").press(key)
+            shows(page, HUBER, f"seed=41&delta={delta}")
+        slider(page, "spikes").press("ArrowRight")
+        expect(page.locator(".lv-stage")).to_have_attribute("aria-busy", "true")
+        expect(notice(page)).to_contain_text("cannot be reached", timeout=10_000)
+        relay.is_cut = False
+        shows(page, HUBER, "seed=41&delta=0.05&spikes=5")
+        expect(notice(page)).to_be_hidden()
 
 
-def test_a_change_made_before_the_plots_have_loaded_is_drawn(server, page):
-    held = []
-    page.route("**/plotly.js", lambda route: held.append(route))
-    page.goto(server.url, wait_until="commit")
-    page.locator(".st-key-delta input").press("End")
-    assert link(page) == {"delta": "100"}
-    held[0].continue_()
-    settle(page)
-    shows(page, HUBER, "delta=100")
+def test_a_slow_network_keeps_drags_in_order_and_loses_nothing(server, page):
+    with relayed(server.port, round_trip=0.1) as relay:
+        visit(page, f"{relay.url}/?delta=0.05&size=150")
+        click(page, "New sample")
+        record(page)
+        for share in 0.3, 0.6, 0.8:  # Each drag begins before the last release has been answered.
+            hold(page, "delta")(share, 20)
+            page.mouse.up()
+        thumb = slider(page, "delta").get_attribute("aria-valuetext")
+        assert link(page)["delta"] == thumb
+        shows(page, HUBER, page.url.split("?")[1])
+        deltas = [
+            float(re.search(r"δ = ([\d.]*\d)", each)[1]) for each in page.evaluate("sentences")
+        ]
+        assert deltas == sorted(deltas) and len(set(deltas)) > 5
 
 
-def test_a_slow_network_keeps_the_drag_in_order(server, page):
-    page.add_init_script(DELAY)
-    visit(page, f"{server.url}/?delta=0.05")
-    record(page)
-    for share in 0.3, 0.6, 1:  # Each drag begins before the last release has been answered.
-        hold(page, "delta")(share, 20)
-        page.mouse.up()
-    shows(page, HUBER, "delta=100")
-    assert link(page) == {"delta": "100"}
-    deltas = recorded(page, "delta")
-    assert deltas == sorted(deltas) and len(set(deltas)) > 5
+def test_a_point_moves_at_once_and_its_frames_do_not_wait_for_each_other(server, page):
+    data = datasets.thermostat()
+    with relayed(server.port) as relay:
+        visit(page, relay.url)
+        start = data_spot(page, HUBER.at().plots["fit"], data.x[0], data.y[0])
+        target = spot(page, "fit", 0.5, 0.8)
+        relay.delay = 1
+        record(page)
+        page.mouse.move(*start)
+        page.mouse.down()
+        page.mouse.move(*target, steps=20)
+        ring = page.locator(".lv-ring").bounding_box()
+        assert (ring["x"] + 24, ring["y"] + 24) == pytest.approx(target, abs=2)
+        assert page.evaluate("sentences") == []
+        page.wait_for_function("sentences.length > 5", timeout=5000)  # One by one, that takes 12 s.
 
 
-def test_a_restart_in_mid_drag_keeps_the_settings(page):
+def test_a_restart_in_mid_drag_is_reported_and_loses_nothing(page):
     with serving() as first:
         visit(page, f"{first.url}/?data=sine&spikes=8&edits=3__2")
-        move = hold(page, "delta")
-        move(0.6)
+        move = hold(page, "spikes")
+    expect(notice(page)).to_contain_text("cannot be reached")
     move(1)
-    time.sleep(1)
+    page.mouse.up()
     with serving(port=first.port):
-        expect(page.locator(".st-key-delta input")).to_be_enabled(timeout=60_000)
-        page.mouse.up()
-        kept = link(page)
-        assert kept.items() >= {"data": "sine", "spikes": "8", "edits": "3__2"}.items()
-        thumb = page.locator(".st-key-delta input").get_attribute("aria-valuetext")
-        assert kept.get("delta", "0.3") == thumb
-        shows(page, HUBER, page.url.split("?")[1])
-        hold(page, "delta")(0)
-        shows(page, HUBER, "data=sine&spikes=8&edits=3__2&delta=0.05")
+        shows(page, HUBER, "data=sine&spikes=20&edits=3__2")
+        expect(notice(page)).to_be_hidden()
+        assert link(page) == {"data": "sine", "spikes": "20", "edits": "3__2"}
+
+
+def nginx(folder, site, port):
+    program = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+    require(program, "Install nginx")
+    temporary = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    (folder / "nginx.conf").write_text(
+        "daemon off; master_process off; pid pid; events {} http {"
+        + "".join(f"{name}_temp_path {name};" for name in temporary)
+        + "log_format to $upstream_addr; access_log backends to;"
+        + site.replace("listen 80", f"listen 127.0.0.1:{port}")
+        + "}"
+    )
+    return running([program, "-p", folder, "-c", "nginx.conf", "-e", "errors"], port)
+
+
+def test_under_a_path_that_streamlit_is_not_told_of(server, page, tmp_path):
+    site = f"""server {{ listen 80; location /~/+/ {{
+        proxy_pass {server.url}/; proxy_http_version 1.1; proxy_set_header Host $http_host;
+        proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection upgrade; }} }}"""
+    with nginx(tmp_path, site, free_port()) as proxy:
+        for path in "", "quantiles":
+            visit(page, f"{proxy.url}/~/+/{path}")
+            before = picture(page)
+            page.locator(".lv-lead input").press("End")
+            assert link(page) and picture(page) != before and f"/~/+/{path}?" in page.url
 
 
 def test_two_processes_under_a_prefix_behind_the_documented_nginx(new_page, tmp_path):
-    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-    require(nginx, "Install nginx")
     site = re.search("```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.S)[1]
     with ExitStack() as stack:
-        port = free_port()
-        site = site.replace("listen 80", f"listen 127.0.0.1:{port}")
         for documented in 8501, 8502:
             backend = stack.enter_context(serving("--prefix", "stats"))
             site = site.replace(f":{documented}", f":{backend.port}")
-        folders = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        (tmp_path / "nginx.conf").write_text(
-            "daemon off; master_process off; pid pid; events {} http {"
-            + "".join(f"{name}_temp_path {name};" for name in folders)
-            + f"log_format to $upstream_addr; access_log backends to; {site} }}"
-        )
-        command = [nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "errors"]
-        proxy = stack.enter_context(running(command, port))
+        proxy = stack.enter_context(nginx(tmp_path, site, free_port()))
         for _ in range(20):
             visit(page := new_page(), f"{proxy.url}/stats/your-data")
             upload(page, EUROPEAN)
-            record(page)
+            before = picture(page)
             hold(page, "tau")(0)
-            page.wait_for_function("requests.at(-1)?.tau === '0.01'")
+            settle(page)
+            assert picture(page) != before
             expect(sentence(page)).to_contain_text("all 3 points")
             page.close()
             if len(set((tmp_path / "backends").read_text().split())) == 2:

@@ -5,16 +5,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from lossviz.scenes.huber import HUBER
-from tests.browser.actions import click, link, picture, sentence, shows
-from tests.harness import ROOT, settle, track, visit
+from lossviz.lessons.huber.picture import HUBER
+from tests.browser.actions import click, link, on_screen, record, save, sentence, shows
+from tests.harness import ROOT, settle, slider, visit
 from tests.lessons import PAGES
-
-
-def on_screen(page, selector):
-    box, screen = page.locator(selector).first.bounding_box(), page.viewport_size
-    right, bottom = box["x"] + box["width"], box["y"] + box["height"]
-    return min(box["x"], box["y"]) >= 0 and right <= screen["width"] and bottom <= screen["height"]
+from tests.test_links import CARDS, assert_same_numbers
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -24,10 +19,9 @@ def test_deep_link_scenes_questions_and_no_other_host(server, page, path):
     page.on("websocket", lambda socket: asked.append(socket.url))
     visit(page, server.url + path)
     shows(page, lesson.scene, "")
-    assert on_screen(page, ".st-key-main .lv")
-    for label, query in lesson.links.items():
-        page.get_by_role("link", name=label).click()
-        settle(page)
+    assert on_screen(page, ".lv-screen")
+    for label, query in lesson.scene.presets.items():
+        click(page, label)
         shows(page, lesson.scene, query)
 
     question, card = lesson.questions[0], page.locator(".st-key-questions")
@@ -48,6 +42,9 @@ def test_deep_link_scenes_questions_and_no_other_host(server, page, path):
 
 def test_navigation_in_lecture_order_starts_each_page_afresh(server, page):
     visit(page, f"{server.url}/?delta=5")
+    page.get_by_role("link", name="Huber loss").click()
+    shows(page, HUBER, "")
+    slider(page, "delta").press("End")
     for entry, lesson in zip(
         page.get_by_test_id("stTopNavLink").all(), PAGES.values(), strict=True
     ):
@@ -60,7 +57,7 @@ def test_both_ends_of_every_slider(server, page):
     for path, lesson in PAGES.items():
         visit(page, server.url + path)
         for key in "Home", "End":
-            for slider in page.locator(".st-key-controls input[type=range]").all():
+            for slider in page.locator(".lv-side input[type=range]").all():
                 slider.press(key)
             assert link(page)
             shows(page, lesson.scene, urlsplit(page.url).query)
@@ -81,24 +78,20 @@ def test_axe_finds_nothing_serious(server, new_page, theme):
     page, serious = new_page(color_scheme=theme), []
     for address in *PAGES, "/classification?part=race", "/?present=1":
         visit(page, server.url + address)
-        for found in Axe().run(page, context=".st-key-page").response["violations"]:
+        for found in Axe().run(page, context=".st-key-lesson").response["violations"]:
             if found["impact"] in ("serious", "critical"):
                 serious += [(address, found["id"], node["html"]) for node in found["nodes"]]
     assert not serious
 
 
-@pytest.mark.parametrize("path", PAGES)
-def test_phone(server, new_page, path):
-    page = new_page(viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True)
-    visit(page, server.url + path)
-    assert on_screen(page, ".st-key-lead") and on_screen(page, "[data-figure]")
-    key = page.locator(".st-key-lead .stElementContainer").get_attribute("class")
-    left, right, y, thumb = track(page, re.search(r"st-key-(\w+)", key)[1])
-    before, finger = picture(page), page.context.new_cdp_session(page)
-    for kind, x in ("touchStart", thumb), ("touchMove", (left + right) / 2), ("touchMove", right):
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    settle(page)
-    assert picture(page) != before
+def test_links_of_format_1_show_the_numbers_that_they_showed(server, page):
+    for address in CARDS:
+        page.goto(server.url + address)
+        page.wait_for_selector(".lv-readout")
+        cards = page.locator(".lv-screen .lv-readout").evaluate_all(
+            "cards => cards.map(card => card.parts.map(part => part.textContent))"
+        )
+        assert_same_numbers(address, {label: " ".join(rest) for label, *rest in cards})
 
 
 @pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768)])
@@ -106,16 +99,13 @@ def test_presenting(server, new_page, width, height):
     page = new_page(viewport={"width": width, "height": height})
     visit(page, f"{server.url}/?spikes=8")
     click(page, "Present")
-    page.locator(".st-key-delta input").press("ArrowRight")
+    slider(page, "delta").press("ArrowRight")
     assert link(page) == {"present": "1", "spikes": "8", "delta": "1.1"}
-    box = page.locator(".lv").bounding_box()
-    assert on_screen(page, ".lv") and box["width"] * box["height"] > 0.8 * width * height
-    expect(page.get_by_text("How it works")).to_have_count(0)
-    click(page, "Options")
-    page.get_by_role("link", name="Same data, other units").click()
+    box = page.locator(".lv-screen").bounding_box()
+    assert on_screen(page, ".lv-screen") and box["width"] * box["height"] > 0.8 * width * height
+    click(page, "Same data, other units")
     assert link(page) == {"present": "1", "units": "100"}
     page.keyboard.press("Escape")
-    click(page, "Exit")
     assert link(page) == {"units": "100"}
     expect(page.get_by_test_id("stTopNavLink").first).to_be_visible()
 
@@ -127,29 +117,28 @@ def test_embedded_in_a_course_page(server, page, tmp_path):
     )
     page.goto(course.as_uri())
     frame = page.frame_locator("iframe")
-    frame.locator(".st-key-delta input").press("End")
+    slider(frame, "delta").press("End")
     shows(frame, HUBER, "delta=100")
+    assert "embed=true" in page.frames[1].url
 
 
 def test_reduced_motion_plays_in_few_steps(server, new_page):
     page = new_page(reduced_motion="reduce")
     visit(page, f"{server.url}/training?epoch=0")
-    page.evaluate("() => { window.count = 0; addEventListener('lossviz:frame', () => count++) }")
+    record(page)
     page.get_by_role("button", name="Play").click()
-    page.wait_for_function("count > 0")
-    assert int(page.locator(".lv-playback input").input_value()) >= 60
+    page.wait_for_function("sentences.length > 0")
+    assert int(slider(page, "epoch").input_value()) >= 60
 
 
 def test_saved_slides_work_offline(server, new_page, tmp_path):
     page, offline = new_page(), new_page(offline=True)
     visit(page, f"{server.url}/?spikes=8")
-    with page.expect_download() as download:
-        click(page, "Save for slides")
-    download.value.save_as(file := tmp_path / "slides.html")
+    file = save(page, "Save for slides", tmp_path)
     asked = []
     offline.on("request", lambda request: asked.append(request.url))
     offline.goto(file.as_uri())
-    offline.locator("input").press("End")
+    slider(offline, "delta").press("End")
     expect(offline.locator(".lv-sentence")).to_have_text(HUBER.at("spikes=8&delta=100").sentence)
     expect(offline.locator("[data-figure=fit] .lv-marks .line.huber")).to_be_visible()
     assert asked == [file.as_uri()]

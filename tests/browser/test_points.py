@@ -2,9 +2,19 @@ import pytest
 from playwright.sync_api import expect
 
 from lossviz import datasets
-from lossviz.scenes.huber import HUBER
-from lossviz.scenes.points import read_edits
-from tests.browser.actions import click, link, picture, shows
+from lossviz.lessons.huber.picture import HUBER
+from lossviz.scene.edits import read_edits
+from tests.browser.actions import (
+    PHONE,
+    choose,
+    click,
+    link,
+    notice,
+    picture,
+    sentence,
+    shows,
+    touch,
+)
 from tests.harness import data_spot, settle, spot, visit
 from tests.lessons import PAGES
 
@@ -62,15 +72,56 @@ def test_keyboard(server, page, path):
     shows(page, PAGES[path].scene, page.url.split("?")[1])
 
 
-def test_a_finger_drags_a_point(server, new_page):
-    page = new_page(viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True)
+def test_undo_after_back_and_forward_undoes_the_last_thing_done(server, page):
     visit(page, server.url)
-    finger = page.context.new_cdp_session(page)
-    for kind, height in ("touchStart", DATA.y[0]), ("touchMove", 75), ("touchMove", 78):
-        x, y = data_spot(page, PLOT, 0, height)
-        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert edits(page) == {0: pytest.approx((0, 78), abs=0.1)}
+    click(page, "Add point")
+    added = edits(page)
+    page.mouse.move(*spot(page, "fit", 0.5, 0.5))
+    page.mouse.down()
+    page.mouse.move(*spot(page, "fit", 0.7, 0.7), steps=5)
+    page.mouse.up()
+    moved = edits(page)
+    page.go_back()
+    assert edits(page) == added != moved
+    page.go_forward()
+    assert edits(page) == moved
+    click(page, "Undo")
+    assert edits(page) == added
+
+
+def test_a_stale_choice_and_a_click_outside_the_axes_do_nothing(server, page):
+    visit(page, server.url)
+    page.mouse.click(*data_spot(page, PLOT, DATA.x[47], DATA.y[47]))
+    expect(page.locator(".lv-ring")).to_be_visible()
+    choose(page, "Ramp")
+    click(page, "Remove point")
+    page.mouse.dblclick(*spot(page, "fit", -0.05, 0.5))
+    assert link(page) == {"data": "ramp"}
+
+
+def test_a_pinned_spike_rises_by_mouse_and_by_key(server, page):
+    visit(page, f"{server.url}/?view=close")
+    x, y = spot(page, "fit", float(PLOT.x.place(DATA.x[56])), 1)
+    page.mouse.move(x, y + 3)
+    page.mouse.down()
+    page.mouse.move(x, y - 40, steps=5)
+    page.mouse.up()
+    dragged = edits(page)[56][1]
+    page.keyboard.press("ArrowUp")
+    assert 120 < dragged < edits(page)[56][1] < 125
+
+
+def test_a_swipe_scrolls_and_only_a_tapped_point_follows_a_finger(server, new_page):
+    visit(page := new_page(**PHONE), server.url)
+    x, y = data_spot(page, PLOT, DATA.x[0], DATA.y[0])
+    top = page.locator("h1").bounding_box()["y"]
+    touch(page, *((x, y - 15 * step) for step in range(8)))
+    assert link(page) == {} and page.locator("h1").bounding_box()["y"] < top - 30
+    page.wait_for_timeout(500)
+    touch(page, start := data_spot(page, PLOT, DATA.x[0], DATA.y[0]))
+    touch(page, start, spot(page, "fit", 0.2, 0.5), spot(page, "fit", 0.5, 0.8))
+    ((x, y),) = edits(page).values()
+    assert (PLOT.x.place(x), PLOT.y.place(y)) == pytest.approx((0.5, 0.8), abs=0.02)
 
 
 def test_your_line(server, page):
@@ -89,8 +140,8 @@ def test_removing_too_many_points_says_so_and_can_be_undone(server, page):
     visit(page, f"{server.url}/?data=ramp&edits={'~'.join(map(str, range(10)))}")
     page.locator("[data-figure=fit] .lv-plot").press("PageDown")
     page.keyboard.press("Delete")
-    expect(page.locator(".st-key-main .lv-sentence")).to_contain_text("needs 2 distinct x")
+    expect(notice(page)).to_contain_text("needs 2 distinct x")
     settle(page)
     expect(page.locator(".stException")).to_have_count(0)
     click(page, "Undo")
-    expect(page.locator(".st-key-main .lv-sentence")).to_contain_text("from the truth")
+    expect(sentence(page)).to_contain_text("from the truth")

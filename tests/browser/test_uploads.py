@@ -1,13 +1,11 @@
-import json
-import time
 from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
-from websockets.sync.client import connect
 
-from tests.browser.actions import choose, click, hold, link, picture, record, sentence
-from tests.harness import serving, settle, spot, visit
+from tests.browser.actions import choose, click, hold, link, notice, picture, save, sentence
+from tests.harness import settle, slider, spot, visit
+from tests.test_server import answers, socket, wish
 from tests.test_tables import saved, workbook
 
 EUROPEAN = "Zeit;Temp °C\n1;20,5\n2;21,5\n3;22,5\n".encode("cp1252")
@@ -22,20 +20,17 @@ def upload(page, content, name="data.csv"):
 
 
 def equations(page):
-    return page.locator(".st-key-words code").first
+    page.locator(".lv-details > div").scroll_into_view_if_needed()
+    return page.locator(".lv-table").last
 
 
 def menu(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
+    page.get_by_role("combobox", name=label, exact=True).select_option(label=option)
     settle(page)
 
 
 def token(page):
-    record(page)
-    page.locator(".st-key-tau input").press("ArrowRight")
-    settle(page)
-    return page.evaluate("requests.at(-1).upload")
+    return page.evaluate("history.state['lossviz your-data'].settings.upload")
 
 
 @pytest.fixture
@@ -46,7 +41,7 @@ def page(server, page):
 
 def test_an_upload_survives_sliders_bad_files_and_other_pages(page):
     upload(page, EUROPEAN)
-    expect(equations(page)).to_contain_text("y = 19.5 + 1 * x  # Huber")
+    expect(equations(page)).to_contain_text("Hubery = 19.5 + 1 * x")
     before = picture(page)
     hold(page, "tau")(0.1)
     settle(page)
@@ -54,13 +49,14 @@ def test_an_upload_survives_sliders_bad_files_and_other_pages(page):
     page.mouse.up()
     for content, cause in (b"%PDF-1.7", "is a PDF"), (b"\n", "is empty"):
         upload(page, content)
-        expect(page.locator(".lv-notice")).to_contain_text(cause)
-        expect(equations(page)).to_contain_text("y = 19.5 + 1 * x  # Huber")
+        expect(notice(page)).to_contain_text(cause)
+        expect(equations(page)).to_contain_text("Hubery = 19.5 + 1 * x")
     for name in "Training", "Your data":
         page.get_by_role("link", name=name).click()
         settle(page)
-    expect(page.locator(".st-key-tau input")).to_have_attribute("aria-valuetext", "0.11")
-    page.get_by_role("link", name="Quantile or expectile?").click()
+    page.reload()
+    expect(slider(page, "tau")).to_have_attribute("aria-valuetext", "0.11")
+    click(page, "Quantile or expectile?")
     expect(sentence(page)).to_contain_text("all 235 points")
     choose(page, "Yours")
     expect(sentence(page)).to_contain_text("all 3 points")
@@ -68,7 +64,8 @@ def test_an_upload_survives_sliders_bad_files_and_other_pages(page):
 
 def test_an_upload_is_one_visitors_alone(server, page, new_page):
     upload(page, b"secret,y\n1,5\n2,5\n3,5\n")
-    expect(equations(page)).to_contain_text("y = 5  # Huber")
+    expect(equations(page)).to_contain_text("Hubery = 5")
+    page.locator("h1").scroll_into_view_if_needed()
     page.mouse.dblclick(*spot(page, "fit", 0.3, 0.9))
     expect(sentence(page)).to_contain_text("all 4 points")
     stolen = token(page)
@@ -80,23 +77,20 @@ def test_an_upload_is_one_visitors_alone(server, page, new_page):
         assert "secret" not in other.content()
 
 
-def test_an_upload_is_freed_when_its_visitor_leaves(new_page):
-    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="4") as server:
-        visit(page := new_page(), f"{server.url}/your-data")
-        upload(page, EUROPEAN)
-        request = json.dumps({"upload": token(page)})
-        with connect(
-            f"ws://127.0.0.1:{server.port}/lossviz/frames/your-data", proxy=None
-        ) as socket:
-            socket.send(request)
-            assert "Zeit" in socket.recv()
-            page.close()
-            for _ in range(100):
-                time.sleep(0.2)
-                socket.send(request)
-                if "no longer in memory" in socket.recv():
-                    return
-    pytest.fail("The upload is still in memory")
+def test_clearing_frees_the_upload(server, page):
+    upload(page, EUROPEAN, "Zeiten.csv")
+    expect(page.locator(".lv-source")).to_contain_text("Zeiten.csv")
+    held = token(page)
+    click(page, "Clear my data")
+    expect(sentence(page)).to_contain_text("all 60 points")
+    with socket(server, "your-data") as connection:
+        connection.send(wish(settings={"upload": held}))
+        assert "no longer in the server's memory" in next(answers(connection))[2]["error"]["text"]
+
+
+def test_a_file_past_the_limit_is_refused_in_words(page):
+    upload(page, bytes(26 * 2**20), "big.csv")
+    expect(notice(page)).to_have_text("big.csv: The file is larger than the limit of 20 MB.")
 
 
 def test_pasted_cells_with_ambiguous_dates_and_a_bad_row(page):
@@ -104,11 +98,9 @@ def test_pasted_cells_with_ambiguous_dates_and_a_bad_row(page):
     page.get_by_role("textbox").fill("day\tn\n03/04/2025\t1\n04/04/2025\tn/a\n05/04/2025\t3")
     click(page, "Use these cells")
     expect(page.get_by_role("textbox")).to_be_hidden()
-    expect(sentence(page)).to_contain_text("all 60 points")
+    expect(page.locator("[data-figure=fit]")).to_be_hidden()
     click(page, "3 April 2025")
-    expect(page.locator(".lv-notice")).to_have_text(
-        "Skipped 1 row (empty, not a number, or a total): 3."
-    )
+    expect(notice(page)).to_have_text("Skipped 1 row (empty, not a number, or a total): 3.")
     expect(page.locator("[data-figure=fit] .lv-axes")).to_contain_text("Apr 4")
 
 
@@ -128,17 +120,16 @@ def test_a_column_name_stays_text_on_the_page_and_in_pictures(page, tmp_path):
     rows = "".join(f"{x},{x % 3 + 99 * (x == 7)}\n" for x in range(20))
     upload(page, f"x,{name}\n{rows}".encode())
     expect(page.locator("[data-figure=fit] .ytitle")).to_have_text(name)
-    expect(page.locator(".lv-table").last.locator("th, td")).to_contain_text(
+    equations(page)
+    expect(page.locator(".lv-table").nth(1).locator("th, td")).to_contain_text(
         [name, "9", "7", "100"]
     )
-    page.get_by_role("combobox", name="y").click()
-    expect(page.get_by_role("option").last).to_have_text(name)
-    page.keyboard.press("Escape")
+    expect(page.locator('[data-control="y"] option').last).to_have_text(name)
     expect(page.locator("img[src*=marker]")).to_have_count(0)
     for label in "Plot as SVG", "Plot as PNG", "Data and fits as CSV", "Python script":
-        with page.expect_download() as download:
-            click(page, label)
-        download.value.save_as(tmp_path / download.value.suggested_filename)
+        save(page, label, tmp_path)
+    slides = save(page, "Save for slides", tmp_path).read_text("utf-8")
+    assert "<img src=/marker" not in slides and token(page) not in slides
     assert name in ElementTree.parse(tmp_path / "lossviz.svg").getroot().itertext()
     assert (tmp_path / "lossviz.png").read_bytes().startswith(b"\x89PNG")
     assert name in (tmp_path / "lossviz.csv").read_text()

@@ -15,6 +15,7 @@ from lossviz.scene.stream import Order, Wish, changes, compact, read_wish
 MAX_MESSAGE = 32_768
 MIN_INTERVAL = 1 / 250  # Faster than a display, so this holds back only a flood.
 HEARTBEAT = 2  # Seconds.
+MOST_MISSED = 2
 MOST_UNCONFIRMED = 2000
 
 
@@ -61,9 +62,12 @@ class Visitor:
             await asyncio.sleep(MIN_INTERVAL)
 
     def hear(self, wish: Wish) -> None:
-        # Frames of an upload are too costly to make on a guess.
-        private = any(is_private(each.request) for each in wish.ahead[:1])
-        self.wish = wish._replace(ahead=[]) if private else wish
+        if any(is_private(each.request) for each in wish.now + wish.ahead[:1]):
+            self.wish = wish._replace(ahead=[])  # These are too costly to make on a guess.
+        else:
+            # The last few moves of a drag stay wanted: the panel shows them in turn, if a little late.
+            missed = self.wish.now[-MOST_MISSED:] if self.scene.batch > 1 else []
+            self.wish = wish._replace(now=wish.now and missed + wish.now)
         unconfirmed = [each for each in self.claimed.items() if each[1] > wish.received]
         self.claimed = dict(unconfirmed[-MOST_UNCONFIRMED:])
         self.wished_now.set()
@@ -72,7 +76,7 @@ class Visitor:
     async def serve_now(self) -> None:
         while await self.wished_now.wait():
             self.wished_now.clear()
-            if orders := self.claim(self.wish.now, 1):
+            if orders := self.claim(self.wish.now, len(self.wish.now)):
                 # The hand has outrun the queue, so what lies just ahead is now urgent as well.
                 if self.waiting_turn:
                     orders += self.claim(self.wish.ahead, self.scene.batch - 1)

@@ -63,4 +63,4 @@ def draw(settings: Settings) -> Frame:
     return Frame({"samples": plot}, readouts, plot.description + advice, facts)
 
 
-RESAMPLING = Scene("huber-resampling", huber_controls, draw)
+RESAMPLING = Scene("huber-resampling", huber_controls, draw, batch=1)

@@ -10,27 +10,12 @@ from statistics import median
 import numpy as np
 
 from benchmarks.uploads import csv, upload
-from lossviz import (
-    Absolute,
-    Barron,
-    CrossEntropy,
-    Expectile,
-    Huber,
-    LogCosh,
-    Pinball,
-    Squared,
-    Tukey,
-    descend,
-    fit,
-    read_table,
-    suggest_delta,
-    train_classifier,
-)
+from lossviz import CrossEntropy, Huber, descend, read_table, suggest_delta, train_classifier
 from tests.harness import DRAWN, LAPTOP, chromium, serving, settle, track, visit
 from tests.lessons import PAGES
 
-SHOWING = """text => document.querySelector(".st-key-main .lv-sentence")?.textContent === text
-    && document.querySelector(".st-key-main .lv-marks path")"""
+SHOWING = """text => document.querySelector(".lv-screen .lv-sentence")?.textContent === text
+    && document.querySelector(".lv-screen .lv-marks path")"""
 waits = defaultdict(list)
 
 
@@ -62,12 +47,13 @@ def browsing(browser, server):
             entry.dispatch_event("click")
             page.wait_for_function(SHOWING, arg=sentence)
         settle(page)
-        for label, query in lesson.links.items():
+        for label, query in lesson.scene.presets.items():
             sentence = lesson.scene.at(query).sentence
-            with timed("Scene link"):
-                click(page, "link", label)
+            with timed("A scene"):
+                click(page, "button", label)
                 page.wait_for_function(SHOWING, arg=sentence)
             settle(page)
+        page.locator(".lv-save summary").click()
         with timed("Save for slides"), page.expect_download():
             click(page, "button", "Save for slides")
     visit(page, server.url)
@@ -80,9 +66,11 @@ def browsing(browser, server):
             page.wait_for_function(changed, arg=before)
         settle(page)
     with timed("Was it luck?"):
-        click(page, "button", "Refit on 300 fresh samples")
-        page.wait_for_function(f"document.querySelector('.st-key-luck {DRAWN}')")
+        page.get_by_text("Was it luck?").click()
+        page.mouse.wheel(0, 300)
+        page.wait_for_selector('[data-figure="samples"]')
     visit(page, f"{server.url}/your-data")
+    page.locator(".lv-save summary").click()
     for rows in 100, 200_000:
         upload(page, csv(rows), rows)
         for label in "Plot as PNG", "Data and fits as CSV", "Python script", "Save for slides":
@@ -94,21 +82,8 @@ def library(rows):
     generator = np.random.default_rng(rows)
     x = generator.exponential(0.2, rows).clip(0, 1)
     y = np.sin(5 * x) + 0.2 * generator.standard_cauchy(rows)
-    losses = (
-        Squared(),
-        Absolute(),
-        Huber(),
-        Pinball(0.95),
-        LogCosh(),
-        Expectile(0.9),
-        Tukey(),
-        Barron(0),
-    )
     content = csv(rows)
     return {
-        **{
-            f"`fit`, {type(each).__name__}": lambda each=each: fit(x, y, each, 5) for each in losses
-        },
         "`suggest_delta`": lambda: suggest_delta(x, y),
         "`read_table(…).xy`": lambda: read_table(content).xy("x", "y"),
         "`descend`, 4,000 epochs": lambda: descend(x, y, Huber()).status,

@@ -116,7 +116,8 @@ def test_patches_rebuild_every_frame(name):
     before, rebuilt = {}, {}
     for frame in render(SCENES[name], [Request({}, [["address", query]]) for query in queries]):
         rebuilt = merged(rebuilt, json.loads(json.dumps(changes(before, frame), allow_nan=False)))
-        assert rebuilt == json.loads(json.dumps(before := frame))
+        assert rebuilt == json.loads(json.dumps(frame))
+        before = frame
 
 
 def test_what_has_not_changed_is_not_sent_again():

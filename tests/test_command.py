@@ -44,7 +44,7 @@ def test_private_and_quiet_by_default(flags):
     shown = subprocess.run(
         [sys.executable, "-m", "streamlit", "config", "show"], cwd=ROOT, capture_output=True
     )
-    config = tomllib.loads(shown.stdout.decode())
+    config = tomllib.loads("[global]" + shown.stdout.decode().partition("[global]")[2])
     assert config["server"]["address"] == "127.0.0.1" and not shown.stderr
     assert not config["browser"]["gatherUsageStats"] and not config["server"]["showEmailPrompt"]
     assert config["client"]["showErrorDetails"] == "none"

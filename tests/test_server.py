@@ -2,6 +2,7 @@ import asyncio
 import http.client
 import json
 import time
+from itertools import islice
 
 import psutil
 import pytest
@@ -56,9 +57,7 @@ def test_frames_ahead_are_the_frames_themselves_and_are_compressed(server):
     with socket(server) as connection:
         assert connection.protocol.extensions[0].name == "permessage-deflate"
         connection.send(wish(7, {"seed": "3"}, "delta", stops))
-        got = {
-            stop: frame for (_, stop, frame), _ in zip(answers(connection), range(5), strict=False)
-        }
+        got = {stop: frame for _, stop, frame in islice(answers(connection), 5)}
     assert got == {None: computed(seed="3")} | {s: computed(seed="3", delta=s) for s in stops}
 
 

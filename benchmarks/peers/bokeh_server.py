@@ -1,4 +1,4 @@
-"""The landing page on a Bokeh server. It draws only the lines, and sends one message for each move."""
+"""The landing page on a Bokeh server. It draws only the lines."""
 
 from bokeh.layouts import column, row
 from bokeh.models import ColumnDataSource, CustomJS, Slider

@@ -28,7 +28,8 @@ export function slider(root, control, panel) {
   };
   range.oninput = () => (aim(), root.slideTo(range.valueAsNumber));
   // A drag that ends where it began gives no change event.
-  range.onchange = range.onpointerup = range.onpointercancel = () => panel.state.commit();
+  range.onchange = range.onpointerup = () => panel.state.commit();
+  range.onpointercancel = () => panel.state.cancel(); // The finger was only scrolling past.
   return ({ label, stop }) => {
     if (range.valueAsNumber !== stop) range.value = stop;
     showLabel(label);

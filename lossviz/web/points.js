@@ -49,8 +49,8 @@ export class PointEditor {
   }
 
   draw(frame, isCurrent) {
-    if (!frame.values.chosen) return (this.tools.hidden = true);
-    if (this.tools.hidden !== !frame.editable) this.tools.hidden = !frame.editable;
+    if (this.tools.hidden !== !frame.values.edits) this.tools.hidden = !frame.values.edits;
+    if (frame.error || !frame.values.chosen) return;
     for (const figure of this.view.figures.values()) if (!figure.plot.onpointermove) this.listen(figure);
     if (this.drag || !isCurrent) return;
     const chosen = frame.state.chosen && pointsOf(this.view.main).find(({ id }) => id == frame.state.chosen);
@@ -146,7 +146,7 @@ export class PointEditor {
   }
 
   add(place) {
-    if (!this.view.frame.editable || place.some((share) => share < 0 || share > 1)) return;
+    if (!this.view.frame?.editable || place.some((share) => share < 0 || share > 1)) return;
     this.state.act("gesture", "add", 0, ...place);
     this.view.main.plot.focus({ preventScroll: true });
   }

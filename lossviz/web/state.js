@@ -47,6 +47,11 @@ export class State extends EventTarget {
     this.record(action);
   }
 
+  cancel() {
+    this.live = null;
+    this.announce("change");
+  }
+
   act(...action) {
     if (this.live) this.done.push(this.live);
     this.live = null;

@@ -1,5 +1,5 @@
 import re
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -42,9 +42,9 @@ def test_deep_link_scenes_questions_and_no_other_host(server, page, path):
 
 def test_navigation_in_lecture_order_starts_each_page_afresh(server, page):
     visit(page, f"{server.url}/?delta=5")
-    page.get_by_role("link", name="Huber loss").click()
-    shows(page, HUBER, "")
     slider(page, "delta").press("End")
+    page.get_by_role("link", name="Huber loss").click()
+    shows(page, HUBER, urlencode(link(page)))
     for entry, lesson in zip(
         page.get_by_test_id("stTopNavLink").all(), PAGES.values(), strict=True
     ):
@@ -57,8 +57,8 @@ def test_both_ends_of_every_slider(server, page):
     for path, lesson in PAGES.items():
         visit(page, server.url + path)
         for key in "Home", "End":
-            for slider in page.locator(".lv-side input[type=range]").all():
-                slider.press(key)
+            for each in page.locator(".lv-side input[type=range]").all():
+                each.press(key)
             assert link(page)
             shows(page, lesson.scene, urlsplit(page.url).query)
 

@@ -28,7 +28,8 @@ CUT_OFF = """() => {
             const sideways = box.left < frame.left - 1 || box.right > frame.right + 1;
             const scrolls = ["body", ".lv-side"].includes(name) || parent.closest(".lv-side");
             const upright = box.top < frame.top - 3 || box.bottom > frame.bottom + 3;
-            if (sideways || (upright && !scrolls && name != ".lv-screen")) cut.push([text.data, name]);
+            const grows = name == ".lv-screen" && !parent.closest(".lv-sentence");
+            if (sideways || (upright && !scrolls && !grows)) cut.push([text.data, name]);
         }
     }
     return cut;
@@ -85,10 +86,12 @@ def test_the_keyboard_reaches_everything_in_order_with_a_ring(server, page):
     while "lv-details" not in places:
         page.keyboard.press("Tab")
         place, outline = page.evaluate("""() => {
-            const node = document.activeElement, shown = node.matches(".lv-pills input") ? node.nextSibling : node;
-            const parts = ["lv-side", "lv-presets", "lv-readouts", "lv-grid", "lv-bar", "lv-details"];
+            const node = document.activeElement;
+            const shown = node.matches(".lv-pills input") ? node.nextSibling : node;
+            const parts = ["lv-side", "lv-presets", "lv-readouts", "lv-grid", "lv-bar"];
             const { outlineStyle, outlineWidth } = getComputedStyle(shown);
-            return [parts.find((part) => node.closest(`.${part}`)), `${outlineStyle} ${outlineWidth}`];
+            const place = [...parts, "lv-details"].find((part) => node.closest(`.${part}`));
+            return [place, `${outlineStyle} ${outlineWidth}`];
         }""")
         assert outline == "solid 2px"
         places += [place] * (place not in places[-1:])

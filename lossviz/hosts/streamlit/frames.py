@@ -65,7 +65,7 @@ class Visitor:
         if any(is_private(each.request) for each in wish.now + wish.ahead[:1]):
             self.wish = wish._replace(ahead=[])  # These are too costly to make on a guess.
         else:
-            # The last few moves of a drag stay wanted: the panel shows them in turn, if a little late.
+            # The last few moves of a drag stay wanted: the panel shows them in turn.
             missed = self.wish.now[-MOST_MISSED:] if self.scene.batch > 1 else []
             self.wish = wish._replace(now=wish.now and missed + wish.now)
         unconfirmed = [each for each in self.claimed.items() if each[1] > wish.received]

@@ -1,6 +1,6 @@
 """The page's controls, which depend on the data, and the data and fits that they choose."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from lossviz.fitting import Fit
@@ -32,13 +32,21 @@ ANSWERS = {
 }
 
 
-def _same_losses(settings: Settings) -> Texts:
-    return {"losses": ",".join(settings["losses"])} if "losses" in settings else {}
+def _carrying(*keys: str) -> Callable[[Settings], Texts]:
+    """A change of data starts afresh, but for the losses on show and these settings."""
+
+    def carry(settings: Settings) -> Texts:
+        texts = {key: settings[key] for key in keys if key in settings}
+        return {**texts, "losses": ",".join(settings.get("losses", ()))}
+
+    return carry
 
 
 def data_controls(settings: Settings) -> Iterator[Control]:
     for control in _source_controls(settings):
-        yield replace(control, restarts=True, carry=_same_losses)
+        same_sheet = ("x", "y", *ANSWERS)
+        carry = _carrying(*same_sheet) if control.key in same_sheet else _carrying()
+        yield replace(control, restarts=True, carry=carry)
     try:
         data = source(settings)
     except ValueError:

@@ -90,6 +90,15 @@ def forecast(count: int = 120, seed: int = 0) -> SpreadDataset:
     return _spread(temperature, 6, 21, count, seed)
 
 
+def deliveries(count: int = 120, seed: int = 0) -> SpreadDataset:
+    """Synthetic delivery times (minutes) by distance (km), with a long tail of late ones."""
+
+    def minutes(distance: Floats, z: Floats | float) -> Floats:
+        return 8 + (4 + 1.6 * distance) * np.exp(0.8 * z)
+
+    return _spread(minutes, 1, 10, count, seed)
+
+
 def engel() -> SpreadDataset:
     """Income and food spending of 235 Belgian households (Engel 1857; Koenker and Bassett 1982).
 

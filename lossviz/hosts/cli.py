@@ -2,6 +2,7 @@
 
 import argparse
 import ipaddress
+import os
 import re
 import socket
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from lossviz import __version__
+from lossviz.lessons.lecture import BUILT_IN, read_lecture
 
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the app inside the package; a checkout has it alongside.
@@ -30,9 +32,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--share", action="store_true", help="let others on your network connect")
     parser.add_argument("--host", metavar="ADDRESS", help="listen on this address of the machine")
     parser.add_argument("--prefix", default="", metavar="PATH", help="serve under this path")
+    parser.add_argument("--lecture", type=Path, metavar="FILE", help="present these steps")
+    parser.add_argument(
+        "--write-lecture",
+        type=Path,
+        metavar="FILE",
+        help="save the built-in steps to edit, and stop",
+    )
     parser.add_argument("--version", action="version", version=f"lossviz {__version__}")
     options = parser.parse_args(arguments)
     try:
+        if options.write_lecture:
+            return write_lecture(options.write_lecture)
+        if options.lecture:
+            use_lecture(options.lecture)
         # Sharing listens on every address, so that links to localhost in slides still open.
         host = options.host or ("0.0.0.0" if options.share else "127.0.0.1")
         public, *others = network_addresses() if host in ("0.0.0.0", "::") else [host]
@@ -52,6 +65,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from streamlit.web import cli  # Slow to import, and --help should not wait for it.
 
     cli.main(["run", str(APP), *(f"--{name}={value}" for name, value in flags.items())])
+
+
+def write_lecture(path: Path) -> None:
+    try:
+        with path.open("xb") as file:
+            file.write(BUILT_IN.read_bytes())
+    except OSError as error:
+        raise ValueError(f"cannot write {path}: {error.strerror}") from None
+    print(f"Edit it, then run: lossviz --lecture {path}")
+
+
+def use_lecture(path: Path) -> None:
+    read_lecture(path)  # A mistake is best reported now, and not in front of the class.
+    os.environ["LOSSVIZ_LECTURE"] = str(path.resolve())
 
 
 def network_addresses() -> list[str]:

@@ -1,20 +1,44 @@
 // The slides file: the panel, with every frame at hand.
 
 import { patched } from "../web/feed.js";
-import { Panel } from "../web/panel.js";
+import { CLICKER } from "../web/lecture.js";
+import { Panel, hidesAnswers } from "../web/panel.js";
 
-const { sliders, start, patches } = JSON.parse(document.getElementById("frames").textContent);
-const frames = new Map();
-let frame;
-for (const [stops, patch] of patches) frames.set(stops.join(), (frame = patched(frame, patch)));
+const sliders = new Map(); // For each, its stops in order with their frames.
+let [frame, saved] = [];
+for (const patch of JSON.parse(document.getElementById("frames").textContent)) {
+  frame = patched(frame, patch);
+  saved ??= frame;
+  for (const [key, stop] of Object.entries(frame.state)) {
+    sliders.set(key, [...(sliders.get(key) ?? []), { stop, frame }]);
+  }
+}
 
-const frameFor = (settings) => frames.get(sliders.map((key) => settings[key] ?? start[key]).join());
+// Step may ask for an epoch between two stops, and then gets the later one.
+function frameAt(key, wanted) {
+  const stops = sliders.get(key) ?? [];
+  const found = stops.find(({ stop }) => stop === wanted) ?? stops.find(({ stop }) => +stop > +wanted);
+  return found?.frame ?? saved;
+}
+
 const source = {
-  wish({ id, settings, actions, slider, stops }) {
-    const ahead = stops.map((stop) => [id, stop, frameFor({ ...settings, [slider]: stop })]);
-    const now = frameFor(actions.length ? start : settings); // Reset is the only action here.
-    queueMicrotask(() => source.onframes([[id, null, now], ...ahead]));
+  wish({ id, settings, actions, now }) {
+    const [moved = []] = actions.length ? [] : Object.entries(settings); // Reset is the only action.
+    if (now) source.onframes([[id, null, frameAt(...moved)]]);
   },
 };
-const host = { source: () => source, Plotly: window.Plotly, canPresent: false };
-new Panel(document.querySelector("main"), host).state.restore({ settings: start, undos: [] });
+const host = { source: () => source, Plotly: window.Plotly, oneSliderAtATime: true, canPresent: false };
+const panel = new Panel(document.querySelector("main"), host);
+panel.state.replace();
+
+// Inside a deck, the focus goes back to it after a touch. If the keyboard has brought the focus
+// here, the clicker's keys are passed on in reveal.js's words.
+const inDeck = parent !== window;
+addEventListener("pointerup", ({ target }) => inDeck && !target.closest("select") && setTimeout(() => parent.focus()));
+addEventListener("keydown", (event) => {
+  if (hidesAnswers(event)) panel.veil(!panel.veiled);
+  if (!inDeck || !(event.key in CLICKER)) return;
+  event.preventDefault();
+  parent.focus();
+  parent.postMessage(JSON.stringify({ method: CLICKER[event.key] > 0 ? "next" : "prev", args: [] }), "*");
+}, true);

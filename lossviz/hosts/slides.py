@@ -1,15 +1,18 @@
 """One HTML file that holds the panel and its frames, and so works with no server."""
 
+import time
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from string import Template
 
 from lossviz import web
 from lossviz.lessons.lesson import Lesson
-from lossviz.scene.controls import Json, Settings, Slider
+from lossviz.scene.controls import Json, Settings
 from lossviz.scene.stream import Request, changes, compact, render
 
 FOLDER = Path(__file__).parent
+PATIENCE = 4  # Seconds, after which no further slider is begun. Only large uploads need so long.
 
 
 def slides(lesson: Lesson, settings: Settings) -> str:
@@ -23,31 +26,33 @@ def slides(lesson: Lesson, settings: Settings) -> str:
     )
 
 
-def _frames(lesson: Lesson, settings: Settings) -> Json:
-    scene = lesson.scene
+def _frames(lesson: Lesson, settings: Settings) -> list[Json]:
+    """The saved view, then each slider's stops with the others as saved, each as a patch."""
+    scene, began = lesson.scene, time.monotonic()
     texts = scene.write({**settings, "present": False})
-    (first,) = render(scene, [Request(texts)])
-    sliders = [c for c in scene.table(settings) if isinstance(c, Slider) and c.key == first["lead"]]
-    keys = [each.key for each in sliders]
-    start = {each.key: each.write(settings[each.key]) for each in sliders}
-    places = [start] + [{each.key: each.write(stop)} for each in sliders for stop in each.stops]
-    patches: list[object] = []
-    before: Json = {}
-    for place, frame in zip(
-        places, render(scene, [Request(texts | p) for p in places]), strict=True
-    ):
-        frame = _without_python(frame, place)
-        patches.append([list(place.values()), changes(before, frame)])
-        before = frame
-    return {"sliders": keys, "start": start, "patches": patches}
+    (saved,) = render(scene, [Request(texts)])
+    sliders = [each for each in saved["controls"] if "stops" in each]
+    sliders.sort(key=lambda each: (each["key"] != saved["lead"], each["kind"] != "timeline"))
+    frames: list[tuple[dict[str, str], Json]] = [({}, saved)]
+    kept: set[str] = set()
+    for slider in sliders:
+        if kept and time.monotonic() - began > PATIENCE:
+            break
+        places = [{slider["key"]: stop} for stop in slider["stops"].split()]
+        frames += zip(places, render(scene, [Request(texts | p) for p in places]), strict=True)
+        kept.add(slider["key"])
+    whole = [{}, *(_without_python(frame, place, kept) for place, frame in frames)]
+    return [changes(before, after) for before, after in pairwise(whole)]
 
 
-def _without_python(frame: Json, place: dict[str, str]) -> Json:
+def _without_python(frame: Json, place: dict[str, str], sliders: set[str]) -> Json:
     """The frame with only the controls that still work, and nothing private."""
+    cards = {i: {**card, "click": []} for i, card in frame.get("readouts", {}).items()}
     return {
         **frame,
-        "controls": [each for each in frame["controls"] if each["key"] in place],
-        "values": {key: frame["values"][key] for key in (*place, "present", "notice")},
+        "controls": [each for each in frame["controls"] if each["key"] in sliders],
+        "values": {key: frame["values"][key] for key in (*sorted(sliders), "present", "notice")},
+        "readouts": cards,
         "state": place,
         "link": "",
         "buttons": [],

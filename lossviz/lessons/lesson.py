@@ -20,6 +20,7 @@ class Question:
     why: str  # Filled in from the same frame's facts.
 
     def mark(self, scene: Scene) -> tuple[str, str]:
+        """The right option, and why."""
         facts = scene.at(self.link).facts
         (right,) = (option for option, holds in self.options.items() if holds(facts))
         return right, self.why.format_map(facts)
@@ -48,6 +49,7 @@ class Lesson:
     questions: tuple[Question, ...]
     explanation: str
     losses: Callable[[Settings], Mapping[str, object]]
+    formulas: Callable[[Settings], tuple[str, ...]] = lambda _: ()  # Beside those of the losses.
     reading: str = ""
     source: tuple[Callable[..., Any], ...] = ()  # Shown before that of the losses.
     details: tuple[Details, ...] = ()

@@ -24,7 +24,7 @@ class Squared(Loss):
         return np.ones_like(r, dtype=float)
 
     name, label, best_constant = "squared", "Squared", "mean"
-    colours, dashes = ("#b84a00", "#ff9248"), (0.7, 0.4)
+    colours = "#b84a00", "#ff9248"
     shape, convex = "parabola", True
     formula = r"\tfrac{1}{2} r^2"
 
@@ -98,7 +98,7 @@ class Pinball(Loss):
         return (1 - self.tau) * too_high - self.tau * too_low
 
     name, label, best_constant = "pinball", "Pinball", "τ-quantile"
-    colours, dashes = ("#a0337f", "#f09bd0"), (1.3, 0.35, 0.01, 0.35)
+    colours = "#a0337f", "#f09bd0"
     shape, convex, capped, kinks = "wedge", True, True, (0.0,)
     parameters, power = (TAU,), 1
 
@@ -123,7 +123,7 @@ class Threshold(Loss):
         return np.zeros_like(r, dtype=float)
 
     name, label, best_constant = "threshold", "Threshold", "fullest window"
-    colours, dashes = ("#7d6200", "#f0e442"), (0.25, 0.4)
+    colours = "#7d6200", "#f0e442"
     shape, capped = "step", True
     parameters, power = (WIDTH,), 0
 

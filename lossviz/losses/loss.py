@@ -27,7 +27,7 @@ class Loss(ABC):
     name: ClassVar[str] = "yours"  # In links and style sheets.
     label: ClassVar[str] = "Your loss"
     colours: ClassVar[tuple[str, str]] = "#1c2430", "#eef2f7"  # On light, and on dark.
-    dashes: ClassVar[tuple[float, ...]] = ()  # So that nothing depends on colour alone.
+    dashes: ClassVar[tuple[float, ...]] = ()  # For a curve that often lies on top of another.
     best_constant: ClassVar[str] = "best constant"
     parameters: ClassVar[tuple[Parameter, ...]] = ()  # One for each field, in order.
     power: ClassVar[int] = 2  # The penalty has the units of y to this power.

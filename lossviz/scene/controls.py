@@ -51,6 +51,7 @@ class Slider(Control):
     """Dragged from stop to stop, though a link may name any number between the ends."""
 
     stops: Sequence[float]
+    limit: tuple[float, str] | None = None  # A value to mark on the track, and what it means.
 
     def read(self, text: str) -> float:
         value = significant(float(text))
@@ -63,7 +64,11 @@ class Slider(Control):
 
     def describe(self) -> Json:
         texts, labels = _spelled(self.stops)
-        return {**super().describe(), "kind": "slider", "stops": texts, "labels": labels}
+        described = {**super().describe(), "kind": "slider", "stops": texts, "labels": labels}
+        if self.limit:
+            last_within = bisect.bisect_right(self.stops, self.limit[0]) - 1
+            described["limit"] = [(last_within + 0.5) / (len(self.stops) - 1), self.limit[1]]
+        return described
 
     def show(self, value: float) -> Json:
         stop = bisect.bisect_right(self.stops, value) - 1
@@ -105,10 +110,13 @@ class Choice(Control):
 
 @dataclass(frozen=True)
 class Several(Control):
+    """At least one of `options`, unless the default is none."""
+
     options: Mapping[str, str]
 
     def read(self, text: str) -> list[str]:
-        if not set(names := text.split(",")) <= set(self.options):
+        names = text.split(",") if text or self.default else []
+        if not set(names) <= set(self.options):
             raise ValueError(f"must list some of {', '.join(self.options)}")
         return [name for name in self.options if name in names]
 
@@ -143,6 +151,19 @@ class Text(Control):
     def read(self, text: str) -> str:
         self.check(text)
         return text
+
+
+@dataclass(frozen=True)
+class Typed(Text):
+    """A box to type in. `shown` gives what it should now read."""
+
+    shown: Callable[[str], str] = str
+
+    def describe(self) -> Json:
+        return {**super().describe(), "kind": "typed"}
+
+    def show(self, value: str) -> Json:
+        return {"text": self.shown(value)}
 
 
 @dataclass(frozen=True)

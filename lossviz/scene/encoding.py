@@ -5,7 +5,6 @@ What may change alone is a key of its own, since only keys that change are sent 
 
 import html
 import math
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -104,37 +103,19 @@ def _axis(axis: Axis) -> dict[str, Any]:
         if max(-axis.low, axis.high) < 2 * 86400:  # Times of day fall on 1 January 1970.
             layout["tickformat"] = "%H:%M"
         return {**layout, "type": "date", "range": [1000 * axis.low, 1000 * axis.high]}
-    if axis.knee or axis.log or axis.ticks is not None:
-        return {
-            **layout,
-            **_own_ticks(axis.low, axis.high, axis.knee, axis.centre, axis.log, axis.ticks),
-        }
-    return {**layout, "type": "linear", "range": [axis.low, axis.high], "exponentformat": "SI"}
-
-
-@lru_cache(maxsize=256)
-def _own_ticks(
-    low: float, high: float, knee: float, centre: float, log: bool, ticks: tuple[float, ...] | None
-) -> dict[str, Any]:
-    axis = Axis("", low, high, knee, centre, log)
-    if ticks is None:
-        first = math.ceil(math.log10(low if log else knee) - 1e-9)
-        last = math.floor(math.log10(high) + 1e-9)
-        room = 3 if low < -knee * 2 else 5
-        decades = [10.0**power for power in range(first, last + 1, (last - first) // room + 1)]
-        ticks = tuple(tick for tick in (0, *decades, *(-d for d in decades)) if low <= tick <= high)
-        if knee:  # The first decade may crowd the 0.
-            ticks = tuple(t for t in ticks if not 0 < abs(axis.place(t) - axis.place(0)) < 0.07)
+    if axis.log or axis.ticks is not None:
+        ticks = _decades(axis) if axis.ticks is None else axis.ticks
+        layout |= {"tickvals": axis.warp(ticks).tolist(), "ticktext": list(map(number, ticks))}
+    span = axis.warp((axis.low, axis.high)).tolist()
     return {
+        **layout,
         "type": "linear",
-        "range": axis.warp((low, high)).tolist(),
-        "tickvals": axis.warp(ticks).tolist(),
-        "ticktext": [_tick(tick) for tick in ticks],
-        "zeroline": bool(knee) and not centre,
+        "range": span,
+        "exponentformat": "SI",
+        "zeroline": not axis.log and axis.ticks != (),
     }
 
 
-def _tick(value: float) -> str:
-    if value == 0 or 1e-2 <= abs(value) <= 1e3 or math.log10(abs(value)) % 1:
-        return number(value)
-    return f"{'-' * (value < 0)}10<sup>{math.log10(abs(value)):.0f}</sup>".replace("-", "−")
+def _decades(axis: Axis) -> tuple[float, ...]:
+    first, last = math.ceil(math.log10(axis.low)), math.floor(math.log10(axis.high))
+    return tuple(10.0**power for power in range(first, last + 1, (last - first) // 5 + 1))

@@ -12,6 +12,8 @@ class Readout(NamedTuple):
     value: str
     note: str = ""
     style: str = ""
+    click: tuple[str, ...] = ()  # A setting and its new text, if the card is a switch.
+    is_off: bool = False
 
 
 class Listing(NamedTuple):

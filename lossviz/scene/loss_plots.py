@@ -1,48 +1,44 @@
 """The penalty and gradient plots."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
-from lossviz.losses import LOSSES, Loss
+from lossviz.checks import Floats
+from lossviz.losses import Loss
 from lossviz.scene.plot import Axis, Plot
 
 FIT_LAYOUT = '"fit penalty" 1fr "fit gradient" 1fr / 3fr 2fr'
-RESIDUAL = "← too low      residual r      too high →"
+RESIDUAL = "← prediction too low    r    too high →"
+
+LossAxes = tuple[Axis, Axis, Axis]
 
 
-def loss_plots(
-    losses: Mapping[str, Loss], r: Axis, penalty: Axis, gradient: Axis
-) -> dict[str, Plot]:
-    """Each loss's curves, exact at every seam and jump."""
-    note = " (compressed axes)" if r.knee else ""
-    penalties, gradients = Plot(f"Penalty{note}", r, penalty), Plot(f"Gradient{note}", r, gradient)
-    even, hair = r.grid(120), (r.high - r.low) * 1e-9
-    for style, loss in losses.items():
-        beside_kinks = [kink + side * hair for kink in loss.kinks for side in (-1, 1)]
-        grid = np.sort(np.append(even, [*beside_kinks, *loss.seams]))
-        penalties.add("line", style, grid, loss.value(grid))
-        gradients.add("line", style, grid, loss.gradient(grid))
-    return {"penalty": penalties, "gradient": gradients}
-
-
-def compressed_axes(
-    knee: float, reach: float, names: Iterable[str] = ("squared",)
-) -> tuple[Axis, Axis, Axis]:
-    """Axes on which a seam near `knee` and residuals near `reach` can both be found."""
-    powers = {LOSSES[name].power for name in names}
-    low, high = min(power * knee**power for power in powers), max(reach**p / p for p in powers)
-    weak, strong = min(knee ** (p - 1) for p in powers), max(reach ** (p - 1) for p in powers)
-    return (
-        Axis(RESIDUAL, -reach, reach, knee=knee),
-        Axis("", -low / 2, high, knee=low),
-        Axis("", -1.5 * strong, 1.5 * strong, knee=weak),
-    )
-
-
-def linear_axes(reach: float, penalty: float, gradient: float) -> tuple[Axis, Axis, Axis]:
+def loss_axes(reach: float, penalty: float, gradient: float) -> LossAxes:
     return (
         Axis(RESIDUAL, -reach, reach),
         Axis("", -0.04 * penalty, penalty),
         Axis("", -gradient, gradient),
     )
+
+
+def loss_plots(losses: Mapping[str, Loss], axes: LossAxes, named: bool = True) -> dict[str, Plot]:
+    r, penalty, gradient = axes
+    plots = {"penalty": Plot("Penalty", r, penalty), "gradient": Plot("Gradient", r, gradient)}
+    for style, loss in losses.items():
+        grid = exact_grid(r, loss)
+        for plot, heights in zip(
+            plots.values(), (loss.value(grid), loss.gradient(grid)), strict=True
+        ):
+            if named:
+                plot.curve(style, grid, heights, loss.label)
+            else:
+                plot.add("line", style, grid, heights)
+    return plots
+
+
+def exact_grid(r: Axis, loss: Loss) -> Floats:
+    """Residuals at which a line through the loss's values is exact at every seam and jump."""
+    hair = (r.high - r.low) * 1e-9
+    special = [*(kink + side * hair for kink in loss.kinks for side in (-1, 1)), *loss.seams]
+    return np.sort(np.append(r.grid(64), [each for each in special if r.low < each < r.high]))

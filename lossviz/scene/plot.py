@@ -1,6 +1,6 @@
 """A plot: two axes, and the marks between them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,24 +11,21 @@ from lossviz.checks import Floats, Indices
 from lossviz.scene.text import number
 
 Values = Sequence[float] | np.ndarray
+MOST_PIN_LABELS = 4
 
 
 @dataclass(frozen=True)
 class Axis:
-    """Linear, unless `log`, or unless `knee`: then linear near `centre` and logarithmic beyond."""
+    """Linear, since a curve's shape is the lesson. `log` is for sizes that span decades."""
 
     title: str
     low: float
     high: float
-    knee: float = 0
-    centre: float = 0
     log: bool = False
     dates: bool = False
     ticks: tuple[float, ...] | None = None
 
     def warp(self, values: ArrayLike) -> Floats:
-        if self.knee:
-            return np.arcsinh(np.subtract(values, self.centre) / self.knee)
         return np.log10(np.maximum(values, 1e-300)) if self.log else np.asarray(values, float)
 
     def place(self, values: ArrayLike) -> Floats:
@@ -36,20 +33,18 @@ class Axis:
         low, high = self.warp((self.low, self.high)).tolist()
         return (self.warp(values) - low) / (high - low)
 
-    def grid(self, count: int = 101) -> Floats:
-        """Values that lie evenly along the axis as drawn."""
-        low, high = self.warp((self.low, self.high)).tolist()
-        even = low + np.arange(count) * ((high - low) / (count - 1))
-        if self.knee:
-            return self.centre + self.knee * np.sinh(even)
-        return 10**even if self.log else even
-
     def share(self, fraction: float) -> float:
-        return float(self.grid(101)[round(100 * fraction)])
+        return self.low + fraction * (self.high - self.low)
+
+    def grid(self, count: int = 101) -> Floats:
+        return self.low + np.arange(count) * ((self.high - self.low) / (count - 1))
+
+    def clip(self, values: ArrayLike) -> Floats:
+        return np.minimum(np.maximum(values, self.low), self.high)
 
 
 class Mark(NamedTuple):
-    """`kind` is a shape that shapes.js knows, and `style` lists classes from panel.css."""
+    """`kind` is a shape that shapes.js knows, and `style` lists classes from marks.css."""
 
     kind: str
     style: str
@@ -66,68 +61,95 @@ class Plot:
     y: Axis
     description: str = ""
     marks: list[Mark] = field(default_factory=list)
-    legend: list[tuple[str, str, str]] = field(default_factory=list)
+    legend: list[tuple[str, str, str]] = field(default_factory=list)  # For points and shading.
 
-    def add(self, kind: str, style: str, x: Values, y: Values, label: str = "") -> None:
+    def add(self, kind: str, style: str, x: Values, y: Values, legend: str = "") -> None:
         self.marks.append(Mark(kind, style, x, y))
-        if label:
-            self.legend.append((kind, style, label))
+        if legend:
+            self.legend.append((kind, style, legend))
 
-    def text(self, style: str, x: float, y: float, text: str) -> None:
-        x, y = min(max(x, self.x.low), self.x.high), min(max(y, self.y.low), self.y.high)
-        self.marks.append(Mark("text", style, [x], [y], text))
+    def text(self, style: str, x: ArrayLike, y: ArrayLike, text: str) -> None:
+        """Given several places, the panel takes the first at which the text is in the clear."""
+        x, y = np.broadcast_arrays(np.atleast_1d(self.x.clip(x)), self.y.clip(y))
+        self.marks.append(Mark("text", style, x, y, text))
 
-    def upright(self, style: str, x: float) -> None:
+    def upright(self, style: str, x: float, name: str = "") -> None:
         self.add("line", style, [x, x], [self.y.low, self.y.high])
+        if name:
+            self.text(
+                style, x, [self.y.share(each) for each in (0.92, 0.75, 0.55, 0.35, 0.1)], name
+            )
 
-    def band(self, style: str, left: float, right: float, label: str = "") -> None:
+    def band(self, style: str, left: float, right: float) -> None:
         low, high = self.y.low, self.y.high
-        self.add("area", style, [left, right, right, left], [low, low, high, high], label)
+        self.add("area", style, [left, right, right, left], [low, low, high, high])
 
-    def between(self, style: str, x: Floats, low: Floats, high: Floats, label: str = "") -> None:
-        self.add("area", style, np.concatenate([x, x[::-1]]), np.append(low, high[::-1]), label)
+    def between(self, style: str, x: Floats, low: Floats, high: Floats, legend: str = "") -> None:
+        self.add("area", style, np.concatenate([x, x[::-1]]), np.append(low, high[::-1]), legend)
 
     def pairs(self, kind: str, style: str, *ends: ArrayLike) -> None:
         """Arrows or segments, each from (x₀, y₀) to (x₁, y₁)."""
         x0, y0, x1, y1 = np.broadcast_arrays(*ends)
         self.add(kind, style, np.column_stack([x0, x1]).ravel(), np.column_stack([y0, y1]).ravel())
 
-    def curve(self, style: str, x: Floats, y: Floats, name: str, row: int = 0) -> None:
-        """A line that says where it went if it lies wholly off the scale."""
+    def curve(self, style: str, x: Floats, y: Floats, name: str, near: float = 0.85) -> None:
+        """A line with its name beside it, `near` this share of the way along if there is room.
+
+        If it lies wholly off the scale, its name says where it went.
+        """
         self.add("line", style, x, y)
-        if (above := y.min() > self.y.high) or y.max() < self.y.low:
-            height = self.y.share(0.86 - 0.07 * row if above else 0.06 + 0.07 * row)
-            words = f"{name} {'↑' if above else '↓'} {number(float(y.mean()))}"
-            self.text(style, self.x.share(0.5), height, words)
+        seen = np.flatnonzero((self.y.low <= y) & (y <= self.y.high))
+        if len(seen):
+            shares = (near + np.array([0, -0.12, 0.12, -0.25, -0.4, -0.55, -0.7])) % 1
+            spots = seen[(shares * len(seen)).astype(int)]
+            self.text(style, x[spots], y[spots], name)
+        else:
+            where = f"{name} {'↑' if y[0] > self.y.high else '↓'} {number(float(y.mean()))}"
+            self.text(style, [self.x.share(each) for each in (0.5, 0.2, 0.8)], y[0], where)
 
     def dots(
-        self, style: str, x: ArrayLike, y: ArrayLike, ids: Indices | None = None, kind: str = "dots"
+        self,
+        style: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        ids: Indices | None = None,
+        kind: str = "dots",
+        says: Callable[[float, float], str] | None = None,
     ) -> None:
-        """Those off the scale are pinned to its edge, with an arrowhead and their value."""
+        """Those off the scale are pinned to its edge, with an arrowhead and what it `says`.
+
+        By default that is whichever coordinate is off the scale.
+        """
         x, y = np.array(x, float, ndmin=1), np.array(y, float, ndmin=1)
-        across = np.minimum(np.maximum(x, self.x.low), self.x.high)
-        up = np.minimum(np.maximum(y, self.y.low), self.y.high)
+        across, up = self.x.clip(x), self.y.clip(y)
         inside = (across == x) & (up == y)
         if inside.all():
             self.marks.append(Mark(kind, style, x, y, ids=ids))
             return
         for shape, chosen in (kind, inside), ("pins", ~inside):
-            self.marks.append(
-                Mark(
-                    shape,
-                    style,
-                    across[chosen],
-                    up[chosen],
-                    ids=None if ids is None else ids[chosen],
-                )
-            )
-        pinned = np.flatnonzero(~inside)
-        pinned = pinned[:: len(pinned) // 100 + 1]
-        labelled: list[tuple[float, float]] = []
-        spots = zip(
-            self.x.place(across[pinned]).tolist(), self.y.place(up[pinned]).tolist(), strict=True
-        )
-        for i, (left, top) in zip(pinned.tolist(), spots, strict=True):
-            if all(abs(left - a) > 0.12 or abs(top - b) > 0.2 for a, b in labelled):
-                labelled.append((left, top))
-                self.text("pin", across[i], up[i], number(x[i] if across[i] != x[i] else y[i]))
+            some_ids = None if ids is None else ids[chosen]
+            self.marks.append(Mark(shape, style, across[chosen], up[chosen], ids=some_ids))
+        for i in self._spaced(across, up, np.flatnonzero(~inside)):
+            words = says(x[i], y[i]) if says else number(x[i] if across[i] != x[i] else y[i])
+            self.text(style, across[i], up[i], words)
+
+    def _spaced(self, x: Floats, y: Floats, chosen: Indices) -> list[int]:
+        """A few of the chosen points, far enough apart for each to have a label."""
+        chosen = chosen[:: len(chosen) // 100 + 1]
+        spots = np.column_stack([self.x.place(x[chosen]), self.y.place(y[chosen])]).tolist()
+        kept: dict[int, list[float]] = {}
+        for i, (across, up) in zip(chosen.tolist(), spots, strict=True):
+            if all(abs(across - a) > 0.15 or abs(up - b) > 0.3 for a, b in kept.values()):
+                kept[i] = [across, up]
+        return list(kept)[:MOST_PIN_LABELS]
+
+    def inset(self, inner: "Plot", across: tuple[float, float], up: tuple[float, float]) -> None:
+        """Draws another plot's marks in a box that spans these shares of this one's axes."""
+        left, right = map(self.x.share, across)
+        bottom, top = map(self.y.share, up)
+        self.add("area", "inset", [left, right, right, left], [bottom, bottom, top, top])
+        for mark in inner.marks:
+            x, y = inner.x.place(mark.x), inner.y.place(mark.y)
+            inside = (np.abs(x - 0.5) <= 0.5001) & (np.abs(y - 0.5) <= 0.5001)
+            x, y = left + (right - left) * x[inside], bottom + (top - bottom) * y[inside]
+            self.marks.append(Mark(mark.kind, mark.style, x, y, mark.text))

@@ -22,7 +22,7 @@ def mark_points(
         r, ids = residuals(points, fit, chosen), points.ids[chosen]
         for name, (x, y) in _places(points.x[chosen], points.y[chosen], r, fit.loss).items():
             if name in plots:
-                plots[name].dots(style, x, y, ids, kind)
+                plots[name].dots(style, x, y, ids, kind, None if name == "fit" else _at_residual)
 
 
 def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) -> None:
@@ -32,7 +32,8 @@ def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) 
     x, y, r = points.x[i : i + 1], points.y[i : i + 1], residuals(points, fit, [i])
     plots["fit"].add("line", "focus", [x[0], x[0]], [y[0], y[0] + r[0]])
     for name, (across, up) in _places(x, y, r, fit.loss).items():
-        plot = plots[name]
+        if not (plot := plots.get(name)):
+            continue
         across, up = across.clip(plot.x.low, plot.x.high), up.clip(plot.y.low, plot.y.high)
         plot.add("halos", "focus", across, up)
         value = {"fit": r, "penalty": fit.loss.value(r), "gradient": fit.loss.gradient(r)}[name][0]
@@ -68,6 +69,10 @@ def residuals(points: Points, fit: Fit, chosen: Any = slice(None)) -> Floats:
     """Rounding must not decide which side of a kink a point is drawn on."""
     r = fit.residuals[chosen]
     return np.where(np.abs(r) <= 1e-13 * np.abs(points.y[chosen]) + points.rounding, 0, r)
+
+
+def _at_residual(r: float, height: float) -> str:
+    return f"{number(height)} at r = {number(r)}"
 
 
 def _places(x: Floats, y: Floats, r: Floats, loss: Loss) -> dict[str, tuple[Floats, Floats]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
-from lossviz.scene.controls import Control, Count, Settings, Switch, Text, Texts
+from lossviz.scene.controls import Control, Count, Settings, Switch, Text, Texts, Typed
 from lossviz.scene.frame import Frame
 
 SAMPLES = 1_000_000
@@ -30,6 +30,7 @@ class Scene:
     controls: Callable[[Settings], Iterator[Control]]
     draw: Callable[[Settings], Frame]
     lead: tuple[str, ...] = ()  # The main slider is the first of these that is on show.
+    opening: str = ""  # The link of a simpler view, on which a bare address opens.
     presets: Mapping[str, str] = field(default_factory=dict)  # Label, and link.
     buttons: Mapping[str, Callable[[Settings], Texts]] = field(default_factory=dict)
     on_gesture: Callable[[Settings, Gesture], Texts] = lambda *_: {}
@@ -65,7 +66,15 @@ class Scene:
         }
 
     def link(self, settings: Settings) -> str:
-        return urlencode(self.write(settings, lambda each: not each.private), safe=",")
+        texts = self.write(settings, lambda each: not each.private)
+        if self.opening and texts == dict(parse_qsl(self.opening)):
+            return ""
+        if self.opening and not texts:  # Every default, which a bare address would not open.
+            texts = self._spelled(settings, lambda each: each.key in dict(parse_qsl(self.opening)))
+        return urlencode(texts, safe=",")
+
+    def _spelled(self, settings: Settings, chosen: Callable[[Control], bool]) -> dict[str, str]:
+        return {c.key: c.write(settings[c.key]) for c in self.table(settings) if chosen(c)}
 
     def at(self, query: str = "") -> Frame:
         """The frame that a link such as `delta=5&spikes=8` opens."""
@@ -80,9 +89,10 @@ class Scene:
                 return self._open(query, self.write(settings, lambda each: each.kept))
             case ["address", str(query)]:
                 own = self.write(settings, lambda each: each.kept and each.private)
-                return self._open(query, own)
+                return self._open(query or self.opening, own)
             case ["reset"]:
-                return self.read(self.write(settings, lambda each: each.kept or each.restarts))
+                stay = self._spelled(settings, lambda each: each.kept or each.restarts)
+                return self.read({**dict(parse_qsl(self.opening)), **stay})
             case ["press", str(label)] if label in self.buttons:
                 changes = self.buttons[label](settings)
             case ["gesture", str(verb), int(handle), int() | float() as x, int() | float() as y]:
@@ -97,6 +107,8 @@ class Scene:
         table = {each.key: each for each in self.table(settings)}
         if key not in table:
             return settings
+        if isinstance(table[key], Typed):
+            table[key].read(text)  # A typing mistake is worth a message.
         earlier = list(table)[: list(table).index(key)]
         stay = self.write(settings, lambda each: each.key in earlier or not table[key].restarts)
         return self.read({**stay, **table[key].carry(settings), key: text})

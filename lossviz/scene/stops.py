@@ -1,5 +1,8 @@
 """Where sliders stop."""
 
+import math
+from functools import lru_cache
+
 # Round numbers about 8% apart, so that every decade has the same stops.
 DECADE = (
     *(1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 2, 2.2, 2.4, 2.5, 2.8, 3),
@@ -13,6 +16,15 @@ def significant(value: float, digits: int = 6) -> float:
 
 def even_stops(low: float, high: float, step: float) -> tuple[float, ...]:
     return tuple(round(low + i * step, 6) + 0.0 for i in range(round((high - low) / step) + 1))
+
+
+@lru_cache(maxsize=64)
+def round_stops(low: float, high: float) -> tuple[float, ...]:
+    """The two ends, and 100 to 250 round numbers between them."""
+    power = 10.0 ** math.floor(math.log10((high - low) / 100))
+    step = next(each * power for each in (5, 2, 1) if (high - low) / each / power > 99.9)
+    counts = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return tuple(sorted({low, high, *(significant(count * step) for count in counts)}))
 
 
 def log_stops(low: float, high: float, unit: float = 1) -> tuple[float, ...]:

@@ -1,6 +1,6 @@
 // Keeps the address bar, Back and Forward, and a reload in step with a panel's state.
 
-const HOST_PARAMETERS = /^embed/; // Streamlit's own, which are no part of a view.
+const HOST_PARAMETERS = /^(embed|slide$)/; // Streamlit's and the lecture's: no part of a view.
 
 function split(search) {
   const all = [...new URLSearchParams(search)];
@@ -9,7 +9,7 @@ function split(search) {
 }
 
 // Storage is refused in some embedded pages, and an upload then lasts only as long as the page.
-function tabStorage() {
+export function tabStorage() {
   try {
     return sessionStorage;
   } catch {
@@ -32,14 +32,14 @@ export class Address {
     if (location.pathname !== this.path) return;
     const remembered = history.state?.[this.name] ?? JSON.parse(tabStorage()[this.name] ?? "null");
     const saved = remembered ?? { settings: {}, undos: [] };
-    [this.search, this.arriving] = [location.search, true];
-    if (saved.search === location.search) this.state.restore(saved);
-    else this.state.restore({ ...saved, undos: [] }, "address", split(location.search).view);
+    [this.view, this.arriving] = [split(location.search).view, true];
+    if (saved.view === this.view) this.state.restore(saved);
+    else this.state.restore({ ...saved, undos: [] }, "address", this.view);
   }
 
   // The host's own navigation changes the address without a word.
   check() {
-    if (location.search !== this.search) this.open();
+    if (split(location.search).view !== this.view) this.open();
   }
 
   write() {
@@ -47,9 +47,9 @@ export class Address {
     const { link, settings, undos } = this.state;
     const query = [link, split(location.search).host].filter(Boolean).join("&");
     const search = query && `?${query}`;
-    const saved = { search, settings, undos };
-    const isNew = search !== this.search && !this.arriving;
-    [this.search, this.arriving] = [search, false];
+    const saved = { view: split(search).view, settings, undos };
+    const isNew = saved.view !== this.view && !this.arriving;
+    [this.view, this.arriving] = [saved.view, false];
     tabStorage()[this.name] = JSON.stringify(saved);
     // Held keys would flood the history, which Safari punishes, so quick changes share an entry.
     const method = isNew && !(performance.now() - this.written < 250) ? "pushState" : "replaceState";

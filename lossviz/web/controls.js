@@ -12,8 +12,16 @@ export class Controls {
   }
 
   draw({ controls, values, lead }) {
-    if (controls !== this.table) this.arrange((this.table = controls), lead);
+    if (controls !== this.table) this.arrange(this.needed((this.table = controls), lead), lead);
     for (const root of this.built.values()) root.show(values[root.dataset.control]);
+  }
+
+  // A lecture's step names its controls. By default they are the main slider and Play.
+  needed(table, lead) {
+    const { only } = this.panel.host;
+    const isNeeded = ({ key, kind }) => (only.length ? only.includes(key) : key === lead || kind === "timeline");
+    const inSight = (control) => (control.place === "more" ? { ...control, place: "side" } : control);
+    return only ? table.filter(isNeeded).map(inSight) : table;
   }
 
   arrange(table, lead) {

@@ -2,6 +2,7 @@
 // which is many times quicker to move.
 
 import { changeDetector, element, setAttribute, setText } from "./dom.js";
+import { placeLabels } from "./labels.js";
 import { SHAPES, swatch } from "./shapes.js";
 
 const RESOLUTION = 4000; // As in encoding.py.
@@ -38,6 +39,8 @@ export class Figure {
       this.draw(this.figure);
     });
     this.resizes.observe(this.plot);
+    // Labels are measured, so they must be placed again in the font that finally shows them.
+    document.fonts.addEventListener("loadingdone", (this.onfonts = () => this.redraw()));
   }
 
   get marks() {
@@ -65,17 +68,19 @@ export class Figure {
 
   drawAxes({ xaxis, yaxis }) {
     const { width, height, em } = this.size;
-    const left = (yaxis.tickvals?.length === 0 ? 1 : 3.2) + (yaxis.title.text ? 1.2 : 0);
-    const bottom = xaxis.title.text ? 2.9 : 1.6;
+    const left = (yaxis.tickvals?.length === 0 ? 1.2 : 3.2) + (yaxis.title.text ? 1.2 : 0);
+    const bottom = xaxis.title.text ? 2.9 : xaxis.tickvals?.length === 0 ? 0.3 : 1.6;
     const [l, r, t, b] = [left, 1.2, 0.6, bottom].map((ems) => Math.round(ems * em));
     this.box = { left: l, top: t, width: width - l - r, height: height - t - b, em };
-    const styled = (axis, room) => ({
+    this.box.font = `600 ${em}px ${getComputedStyle(this.plot).fontFamily}`;
+    const fitting = (title, length) => Math.min(em, (1.9 * (length + 2 * em)) / title.length);
+    const styled = (axis, length, tickLength) => ({
       fixedrange: true,
       automargin: false,
-      nticks: Math.max(3, Math.min(7, Math.floor(room))),
+      nticks: Math.max(3, Math.min(7, Math.floor(length / tickLength))),
       ticklabelstandoff: 3,
       ...structuredClone(axis),
-      title: { ...axis.title, standoff: 4, font: { size: em } },
+      title: { ...axis.title, standoff: 4, font: { size: fitting(axis.title.text, length) } },
     });
     const layout = {
       width,
@@ -84,8 +89,8 @@ export class Figure {
       font: { size: em * 0.95, family: getComputedStyle(this.plot).fontFamily },
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: "rgba(0,0,0,0)",
-      xaxis: { tickangle: 0, ...styled(xaxis, this.box.width / em / 3) },
-      yaxis: styled(yaxis, this.box.height / em / 1.3),
+      xaxis: { tickangle: 0, ...styled(xaxis, this.box.width, 3.5 * em) },
+      yaxis: styled(yaxis, this.box.height, 1.5 * em),
     };
     this.Plotly.react(this.axes, [], layout, { staticPlot: true });
     for (const layer of [this.cloud, this.overlay]) {
@@ -94,8 +99,15 @@ export class Figure {
     }
   }
 
+  redraw() {
+    if (!this.box) return;
+    this.box = { ...this.box };
+    this.drawMarks();
+  }
+
   drawMarks() {
     const used = new Map([this.cloud, this.curves, this.points].map((layer) => [layer, 0]));
+    let changed = false;
     for (const mark of this.marks) {
       const layer = this.layerOf(mark);
       const tag = mark.kind === "text" ? "text" : "path";
@@ -103,9 +115,15 @@ export class Figure {
       used.set(layer, used.get(layer) + 1);
       if (node.tagName !== tag) node.replaceWith((node = element(tag, "", layer)));
       // Frames share the marks that they have in common, so most need no drawing.
-      if (node.mark !== mark || node.box !== this.box) this.drawMark(node, mark);
+      if (node.mark === mark && node.box === this.box) continue;
+      this.drawMark(node, mark);
+      changed = true;
     }
-    for (const [layer, count] of used) while (layer.children[count]) layer.lastChild.remove();
+    for (const [layer, count] of used) {
+      changed ||= layer.children.length > count;
+      while (layer.children[count]) layer.lastChild.remove();
+    }
+    if (changed) this.drawLabels();
   }
 
   layerOf({ kind, style }) {
@@ -115,10 +133,12 @@ export class Figure {
 
   drawMark(node, mark) {
     Object.assign(node, { mark, box: this.box });
-    setAttribute(node, "class", `${mark.kind} ${mark.style}`);
-    const points = places(mark).map((place) => this.pixels(place));
-    if (mark.kind === "text") this.drawText(node, points[0], mark.text);
-    else setAttribute(node, "d", SHAPES[mark.kind](points, this.box));
+    // While the answer is hidden, a cross would give away its point's side of the curve.
+    const isTelling = mark.kind === "crosses" && mark.style.startsWith("beyond") && this.root.closest(".lv-veiled");
+    const [kind, style] = isTelling ? ["dots", mark.style.replace("beyond", "data")] : [mark.kind, mark.style];
+    setAttribute(node, "class", `${kind} ${style}`);
+    node.pixels = places(mark).map((place) => this.pixels(place));
+    if (mark.kind !== "text") setAttribute(node, "d", SHAPES[kind](node.pixels, this.box));
   }
 
   pixels([across, up]) {
@@ -126,17 +146,17 @@ export class Figure {
     return [Math.round(10 * width * across) / 10, Math.round(10 * height * (1 - up)) / 10];
   }
 
-  // Above its point where there is room, and never past an edge.
-  drawText(node, [x, y], text) {
-    const { width, em } = this.box;
-    const half = Math.min(text.length * em * 0.29 + 3, width / 2);
-    setText(node, text);
-    setAttribute(node, "x", Math.min(Math.max(x, half), width - half));
-    setAttribute(node, "y", y + em * (y < 1.8 * em ? 1.6 : node.matches(".on-line") ? 0.35 : -0.8));
+  drawLabels() {
+    for (const [node, spot] of placeLabels([...this.curves.children, ...this.points.children], this.box)) {
+      setText(node, spot ? node.mark.text : "");
+      setAttribute(node, "x", spot ? Math.round((spot.left + spot.right) / 2) : 0);
+      setAttribute(node, "y", spot ? Math.round(spot.bottom - 0.22 * this.box.em) : 0);
+    }
   }
 
   remove() {
     this.resizes.disconnect();
+    document.fonts.removeEventListener("loadingdone", this.onfonts);
     this.Plotly.purge(this.axes);
     this.root.remove();
   }

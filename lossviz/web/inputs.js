@@ -16,6 +16,11 @@ export function slider(root, control, panel) {
   const shown = element("b", "lv-value", row);
   const range = input(row, "range", { min: 0, max: stops.length - 1 });
   range.setAttribute("aria-label", label);
+  if (control.limit) {
+    const [share, meaning] = control.limit;
+    element("div", "lv-limit", row, meaning).style.setProperty("--share", share);
+    range.setAttribute("aria-description", meaning);
+  }
 
   const showLabel = (text) => (setText(shown, text), setAttribute(range, "aria-valuetext", text));
   const aim = () => panel.aimAt({ key, stops, range });
@@ -78,6 +83,15 @@ function toggle(root, { key, label }, { state }) {
   return ({ text }) => (box.checked = text === "1");
 }
 
+function typed(root, { key, label }, { state }) {
+  const row = element("label", "lv-typed", root);
+  element("span", "lv-label", row, label);
+  const box = input(row, "text", { onchange: () => state.act("set", key, box.value) });
+  let shown;
+  // What was typed stays there to be mended if it is refused.
+  return ({ text }) => text === shown || (box.value = shown = text);
+}
+
 function file(root, { key, label }, panel) {
   element("span", "lv-label", root, label);
   const row = element("div", "lv-buttons", root);
@@ -109,4 +123,4 @@ function file(root, { key, label }, panel) {
   return ({ text, label }) => ((present.hidden = !text), setText(name, label));
 }
 
-export const INPUTS = { slider, choice, several, menu, switch: toggle, file };
+export const INPUTS = { slider, choice, several, menu, switch: toggle, typed, file };

@@ -18,7 +18,7 @@ export class LiveView {
     this.notice = element("div", "lv-notice", root);
     this.notice.setAttribute("role", "alert");
     this.noticeChanged = changeDetector();
-    this.view = new View(root, Plotly);
+    this.view = new View(root, Plotly, (key, text) => state.act("set", key, text));
     this.feed = new Feed(source, {
       onframes: () => (this.onframes(), this.schedule()),
       onconnection: (isUp) => {

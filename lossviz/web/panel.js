@@ -1,21 +1,27 @@
 // The panel: a lesson's controls beside its live picture, with any details below.
 //
 // `host.source(scene)` gives a source of frames, as feed.js describes. A host may also offer
-// `upload(file, replaces)`, `download(name, request)` with its `downloads`, and `details`.
+// `upload(file, replaces)`, `download(name, request)` with its `downloads`, `details`, and
+// `onpresent(isOn)`; and may limit the controls to `only` some.
 
 import { Controls } from "./controls.js";
-import { button, changeDetector, element, saveFile } from "./dom.js";
+import { button, changeDetector, element } from "./dom.js";
 import { LiveView } from "./live.js";
-import { savePicture } from "./pictures.js";
 import { PointEditor } from "./points.js";
+import { saveMenu } from "./saving.js";
 import { State } from "./state.js";
 
+export const hidesAnswers = ({ key, target, ctrlKey, metaKey, altKey }) =>
+  key?.toLowerCase() === "h" && !(ctrlKey || metaKey || altKey) && !target.matches?.("textarea, select, [type=text]");
+
 export class Panel {
+  veiled = false;
   state = new State();
   changed = { presets: changeDetector(), buttons: changeDetector() };
 
   constructor(parent, host) {
     this.host = host;
+    this.state.oneSliderAtATime = Boolean(host.oneSliderAtATime);
     this.root = element("div", "lv", parent);
     // A dialog, because a modal one covers the host's page and takes its keys when presenting.
     this.screen = element("dialog", "lv-screen", this.root);
@@ -41,6 +47,7 @@ export class Panel {
     const { state, host } = this;
     this.presets = element("div", "lv-presets lv-buttons", stage);
     const live = (this.live = new LiveView(stage, { state, ...host, source: host.source(host.scene) }));
+    element("p", "lv-hidden-note", stage, "Make a prediction. H hides and reveals the answer.");
     const bar = element("div", "lv-bar");
     live.view.listings.before(bar);
     this.controls = new Controls(this, { ...this.places, bar: element("div", "lv-timeline", bar) });
@@ -56,16 +63,8 @@ export class Panel {
   buildTools() {
     this.presenter = button(this.tools, "Present", () => this.present(!this.presenting));
     this.presenter.hidden = this.host.canPresent === false;
-    const menu = element("details", "lv-save", this.tools);
-    element("summary", "", menu, "Save");
-    const list = element("div", "lv-buttons", menu);
-    for (const [name, label] of this.host.downloads ?? []) {
-      const save = async () => saveFile(await this.host.download(name, this.state.request), name);
-      button(list, label, () => this.attempt(save));
-    }
-    for (const kind of ["svg", "png"]) {
-      button(list, `Plot as ${kind.toUpperCase()}`, () => savePicture(this.live.view, kind));
-    }
+    const listPlots = saveMenu(this.tools, this);
+    this.state.addEventListener("settle", () => requestAnimationFrame(() => requestAnimationFrame(listPlots)));
   }
 
   // It asks for frames only while it is open and on screen.
@@ -107,7 +106,15 @@ export class Panel {
   }
 
   present(isOn) {
-    this.state.act("set", "present", isOn ? "1" : "0");
+    if (this.host.onpresent) this.host.onpresent(isOn);
+    else this.state.act("set", "present", isOn ? "1" : "0");
+  }
+
+  // Predict, then reveal: hides the curves, the cards and the sentence, and leaves the data.
+  veil(isOn) {
+    this.root.classList.toggle("lv-veiled", (this.veiled = isOn));
+    for (const figure of this.live.view.figures.values()) figure.redraw();
+    this.onveil?.();
   }
 
   drawPresenting(isOn) {
@@ -118,6 +125,7 @@ export class Panel {
     this.screen.close();
     if (isOn) this.screen.showModal();
     else this.screen.open = true;
+    if (isOn) this.onpresenting?.();
   }
 
   aimAt(slider) {

@@ -1,60 +1,71 @@
-// Saves the main plot as it stands on screen, as SVG or PNG.
+// Saves a plot as it stands on screen. The SVG has only plain attributes, which any program draws.
 
 import { element, saveFile } from "./dom.js";
 
-const PAINT = [
-  "fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray",
-  "stroke-linecap", "stroke-linejoin", "opacity", "paint-order", "text-anchor", "font-size",
-  "font-weight", "font-family",
-];
+const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"];
+const ENDS = ["stroke-linecap", "stroke-linejoin"];
+const TYPE = ["text-anchor", "font-size", "font-weight", "font-family"];
 
-export async function savePicture(view, kind) {
-  const svg = picture(view);
-  saveFile(kind === "png" ? await raster(svg) : svg, `lossviz.${kind}`);
+export async function savePicture(figure, kind) {
+  const svg = picture(figure);
+  saveFile(kind === "png" ? await raster(svg) : svg, `lossviz-${figure.root.dataset.figure}.${kind}`);
 }
 
-// A copy that needs no style sheet.
-function standalone(original, parent, box) {
-  const copy = parent.appendChild(original.cloneNode(true));
-  const copies = copy.querySelectorAll("path, text");
-  original.querySelectorAll("path, text").forEach((node, i) => {
-    const style = getComputedStyle(node);
-    for (const name of PAINT) copies[i].style.setProperty(name, style.getPropertyValue(name));
-  });
-  copy.removeAttribute("style");
-  for (const [name, value] of Object.entries(box)) copy.setAttribute(name, value);
+function add(tag, parent, attributes, text) {
+  const node = element(tag, "", parent, text);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
 }
 
-function picture(view) {
-  const { plot, size } = view.main;
-  const origin = plot.getBoundingClientRect();
-  const cards = [...view.cards.children].filter((card) => card.querySelector("svg"));
-  const [column, row] = [11 * size.em, 1.6 * size.em];
-  const across = Math.max(1, Math.floor(size.width / column));
-  const svg = element("svg");
-  svg.setAttribute("width", Math.ceil(size.width));
-  svg.setAttribute("height", Math.ceil(size.height + row * (Math.ceil(cards.length / across) + 0.5)));
-  svg.style.background = getComputedStyle(plot).getPropertyValue("--paper");
-  for (const layer of plot.querySelectorAll(".lv-axes svg, .lv-marks")) {
-    const { x, y, width, height } = layer.getBoundingClientRect();
-    standalone(layer, svg, { x: x - origin.x, y: y - origin.y, width, height });
+function styleOf(node, names) {
+  const style = getComputedStyle(node);
+  return Object.fromEntries(names.map((name) => [name, style.getPropertyValue(name).replace(/px\b/g, "")]));
+}
+
+function picture({ root, head, overlay, curves }) {
+  const origin = root.getBoundingClientRect();
+  const size = { width: Math.ceil(origin.width), height: Math.ceil(origin.height) };
+  const svg = add("svg", null, { ...size, viewBox: `0 0 ${size.width} ${size.height}` });
+  add("rect", svg, { ...size, fill: getComputedStyle(root).getPropertyValue("--paper") });
+  const { x, y, width, height } = overlay.previousSibling.getBoundingClientRect();
+  add("rect", add("clipPath", svg, { id: "axes" }), { x: x - origin.x, y: y - origin.y, width, height });
+
+  for (const node of root.querySelectorAll("svg :is(path, text)")) {
+    if (node.closest("defs") || getComputedStyle(node).visibility === "hidden") continue;
+    const { a, b, c, d, e, f } = node.getScreenCTM();
+    const parent = curves.contains(node) ? add("g", svg, { "clip-path": "url(#axes)" }) : svg;
+    const placed = { transform: `matrix(${[a, b, c, d, e - origin.x, f - origin.y]})` };
+    if (node.tagName === "text") addText(parent, node, placed);
+    else add("path", parent, { ...placed, ...styleOf(node, [...PAINT, ...ENDS]), d: node.getAttribute("d") ?? "" });
   }
-  const { color, fontFamily } = getComputedStyle(plot);
-  cards.forEach((card, i) => {
-    const [x, y] = [size.em + column * (i % across), size.height + row * Math.floor(i / across)];
-    standalone(card.querySelector("svg"), svg, { x, y, width: 36, height: row });
-    const label = element("text", "", svg, card.parts[0].textContent);
-    label.setAttribute("transform", `translate(${x + 42} ${y + 0.7 * row})`);
-    Object.assign(label.style, { fill: color, fontFamily, fontSize: `${size.em}px` });
-  });
+  addHeading(svg, head, origin);
   return new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+}
+
+// Its halo is a copy underneath, since not every program knows paint-order.
+function addText(parent, node, placed) {
+  const at = { x: node.getAttribute("x") ?? 0, y: node.getAttribute("y") ?? 0 };
+  const look = { ...placed, ...at, ...styleOf(node, [...PAINT, ...ENDS, ...TYPE]) };
+  if (look.stroke !== "none") add("text", parent, { ...look, fill: "none" }, node.textContent);
+  add("text", parent, { ...look, stroke: "none" }, node.textContent);
+}
+
+function addHeading(svg, head, origin) {
+  const texts = document.createTreeWalker(head, NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode()); ) {
+    const range = new Range();
+    range.selectNode(text);
+    const [{ x, y, height }] = range.getClientRects();
+    const { color, ...type } = styleOf(text.parentElement, ["color", ...TYPE]);
+    add("text", svg, { ...type, fill: color, x: x - origin.x, y: y - origin.y + 0.75 * height }, text.data);
+  }
 }
 
 async function raster(svg) {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
   await image.decode();
   URL.revokeObjectURL(image.src);
-  const canvas = new OffscreenCanvas(3 * image.width, 3 * image.height);
+  const canvas = Object.assign(element("canvas"), { width: 3 * image.width, height: 3 * image.height });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas.convertToBlob();
+  return new Promise((resolve) => canvas.toBlob(resolve));
 }

@@ -16,6 +16,7 @@ export class State extends EventTarget {
   done = []; // Actions whose outcome is still on its way.
   live = null; // The action under the hand, which may yet change.
   hover = null;
+  oneSliderAtATime = false; // For a host that has no frames for two moved together.
   checkpoints = []; // Each is the key of a frame, and how many of `done` it includes.
 
   get request() {
@@ -29,13 +30,16 @@ export class State extends EventTarget {
     const [settings, rest] = [{ ...this.settings }, [...actions]];
     while (rest[0]?.[0] === "slide") {
       const [, key, text] = rest.shift();
+      if (this.oneSliderAtATime) for (const other in settings) delete settings[other];
       settings[key] = text;
     }
     return { settings, actions: rest };
   }
 
   preview(...action) {
-    if (this.live && this.live[1] !== action[1]) this.commit(); // Another slider is still playing.
+    const isAnotherPlaying = this.live && this.live[1] !== action[1];
+    if (isAnotherPlaying && this.oneSliderAtATime) this.announce("interrupt");
+    if (isAnotherPlaying) this.commit();
     this.live = action;
     this.announce("change");
   }

@@ -1,12 +1,12 @@
 // Draws a frame: its cards, plots, tables and sentence.
 
-import { changeDetector, element, setText } from "./dom.js";
+import { changeDetector, element, setAttribute, setText } from "./dom.js";
 import { Figure } from "./figure.js";
 import { swatch } from "./shapes.js";
 
 export class View {
-  constructor(parent, Plotly) {
-    this.Plotly = Plotly;
+  constructor(parent, Plotly, onset) {
+    Object.assign(this, { Plotly, onset });
     this.figures = new Map();
     this.cards = element("div", "lv-readouts", parent);
     this.grid = element("div", "lv-grid", parent);
@@ -44,12 +44,14 @@ export class View {
   }
 
   drawCards(readouts) {
-    if (this.changed.cards(readouts.map(({ style }) => style))) {
-      this.cards.replaceChildren(...readouts.map(({ style }) => card(style)));
+    if (this.changed.cards(readouts.map(({ style, click }) => [style, click.length]))) {
+      this.cards.replaceChildren(...readouts.map((readout) => card(readout, this.onset)));
       this.releaseHeights();
     }
-    readouts.forEach(({ label, value, note }, i) => {
-      [label, value, note].forEach((text, k) => setText(this.cards.children[i].parts[k], text));
+    readouts.forEach(({ label, value, note, click, is_off }, i) => {
+      const root = Object.assign(this.cards.children[i], { change: click });
+      [label, value, note].forEach((text, k) => setText(root.parts[k], text));
+      if (click.length) setAttribute(root, "aria-pressed", !is_off);
     });
   }
 
@@ -88,9 +90,10 @@ export class View {
   }
 }
 
-function card(style) {
-  const root = element("div", `lv-readout ${style}`);
-  const label = element("div", "", root);
+function card({ style, click }, onset) {
+  const root = element(click.length ? "button" : "div", `lv-readout ${style}`);
+  if (click.length) Object.assign(root, { title: "Show or hide its curve", onclick: () => onset(...root.change) });
+  const label = element("span", "lv-name", root);
   if (style) swatch(label, "line", style);
   root.parts = [element("span", "", label), element("b", "", root), element("small", "", root)];
   return root;

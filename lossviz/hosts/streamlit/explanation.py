@@ -22,27 +22,30 @@ def show(lesson: Lesson, settings: Settings) -> None:
         for label, loss in losses.items():
             if isinstance(loss, Loss):
                 st.latex(rf"\text{{{label}}}(r) = {loss.formula}", width="content")
+        for formula in lesson.formulas(settings):
+            st.latex(formula, width="content")
     source = st.expander("Show the source", key="source", on_change="rerun")
     if source.open:
         shown: list[Any] = [*lesson.source, *map(type, losses.values())]
         source.code("\n\n".join(map(inspect.getsource, shown)))
     st.header("Check your understanding", anchor=False)
     with st.container(key="questions"):
-        for index, question in enumerate(lesson.questions):
-            _ask(lesson, question, f"{lesson.scene.name} question {index}")
+        for question in lesson.questions:
+            _ask(lesson, question)
     if lesson.reading:
         st.header("History and further reading", anchor=False)
         st.markdown(inspect.cleandoc(lesson.reading))
 
 
-@st.fragment
-def _ask(lesson: Lesson, question: Question, key: str) -> None:
-    answers: dict[str, str] = st.session_state.setdefault("answers", {})
+def _ask(lesson: Lesson, question: Question) -> None:
+    answers: dict[str, str] = st.session_state.answers
+    key, options = f"{lesson.scene.name}: {question.prompt}", list(question.options)
+    given = answers.get(key) if answers.get(key) in options else None
     with st.container(border=True):
-        options, given = list(question.options), answers.get(key)
-        index = options.index(given) if given else None
-        choice = st.radio(question.prompt, options, index, key=key, disabled=bool(given))
-        if not given:
+        choice = st.radio(
+            question.prompt, options, options.index(given) if given else None, key=key
+        )
+        if choice is None or choice != given:
             st.button(
                 "Check my answer",
                 key=f"{key} check",
@@ -55,7 +58,7 @@ def _ask(lesson: Lesson, question: Question, key: str) -> None:
         if given == right:
             st.success(f"**Right.** {why}")
         else:
-            st.warning(f"**Not quite. The answer is “{right}”.** {why}")
+            st.warning("**Not quite.** Look at the picture, and try again.")
         st.html(f'<a class="lv-show-me" href="?{escape(question.link)}">Show me</a>')
 
 

@@ -1,9 +1,11 @@
 // The panel as a Streamlit component, with its frames from the app's own socket.
 
-import { Address } from "../../web/address.js";
+import { Address, tabStorage } from "../../web/address.js";
 import { Panel } from "../../web/panel.js";
+import { addLecture } from "./presenting.js";
 import { SocketSource } from "./socket.js";
 
+const ANSWERS = "lossviz answers";
 const mounted = new WeakMap();
 
 async function post(url, body) {
@@ -29,22 +31,36 @@ function host(base, data, Plotly) {
 }
 
 function start(component, base, Plotly) {
-  const panel = new Panel(component.parentElement, host(base, component.data, Plotly));
-  const entry = { panel, address: new Address(panel.state, component.data.scene), component };
+  const { data, parentElement } = component;
+  const panel = new Panel(parentElement, host(base, data, Plotly));
+  const entry = { panel, component, address: new Address(panel.state, data.scene), gone: new AbortController() };
+  const { signal } = entry.gone;
+  const stepHost = (scene) => host(base, { ...data, scene, details: [], downloads: [] }, Plotly);
+  addLecture(panel, data, stepHost, signal);
+
   // Streamlit's words follow the settings, once these have been still for a moment.
+  const report = () => entry.component.setStateValue("report", {
+    settings: panel.state.settings,
+    answers: JSON.parse(tabStorage()[ANSWERS] ?? "{}"),
+  });
   panel.state.addEventListener("settle", () => {
     clearTimeout(entry.timer);
-    entry.timer = setTimeout(() => entry.component.setStateValue("settings", panel.state.settings), 150);
+    entry.timer = setTimeout(report, 150);
   });
-  entry.onclick = (event) => {
+  document.addEventListener("click", (event) => {
     const link = event.target.closest?.("a.lv-show-me");
     if (!link || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     panel.state.replace("preset", link.search.slice(1));
     panel.screen.scrollIntoView({ block: innerWidth > 700 ? "end" : "start" });
-  };
-  document.addEventListener("click", entry.onclick);
+  }, { signal });
   return entry;
+}
+
+// A reload starts a new session on the server, so the tab remembers the student's answers.
+function keepAnswers(answers) {
+  const storage = tabStorage();
+  storage[ANSWERS] = JSON.stringify({ ...JSON.parse(storage[ANSWERS] ?? "{}"), ...answers });
 }
 
 // Streamlit calls this again for every page run.
@@ -53,11 +69,12 @@ export function mount(component, base, Plotly) {
   if (!mounted.has(parent)) mounted.set(parent, start(component, base, Plotly));
   const entry = Object.assign(mounted.get(parent), { component });
   entry.address.check();
+  keepAnswers(component.data.answers);
   // It also cleans up after a call that a later run has overtaken, with the panel still there.
   return () => setTimeout(() => {
     if (parent.isConnected || !mounted.delete(parent)) return;
     clearTimeout(entry.timer);
-    document.removeEventListener("click", entry.onclick);
+    entry.gone.abort();
     entry.address.remove();
     entry.panel.remove();
   });

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from lossviz.hosts.streamlit import explanation, sharing
+from lossviz.hosts.streamlit import explanation, lecture, sharing
 from lossviz.lessons.lesson import Lesson
 from lossviz.scene.controls import Settings
 from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
@@ -47,14 +47,16 @@ def _panel(lesson: Lesson) -> Settings | None:
             (SLIDES.format(scene.name), "Save for slides"),
             *((name, each.label) for name, each in lesson.exports.items()),
         ],
+        "steps": lecture.steps(),
+        "answers": st.session_state.setdefault("answers", {}),
         "maxBytes": MAX_BYTES,
         "tooLarge": TOO_LARGE,
         "run": st.session_state.runs,  # So that the panel hears of every use of the navigation.
     }
     component = st.components.v2.component("lossviz_panel", js=LOADER, isolate_styles=False)
-    texts = component(
-        key=f"panel-{scene.name}", data=data, on_settings_change=lambda: None
-    ).settings
-    if not isinstance(texts, dict):
-        return None
-    return scene.read({key: str(text) for key, text in texts.items()})
+    report = component(key=f"panel-{scene.name}", data=data, on_report_change=lambda: None).report
+    match report:
+        case {"settings": dict(texts), "answers": dict(remembered)}:
+            st.session_state.answers = remembered | st.session_state.answers
+            return scene.read({key: str(text) for key, text in texts.items()})
+    return None

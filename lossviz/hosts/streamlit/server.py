@@ -11,7 +11,7 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from threadpoolctl import threadpool_limits
 
-from lossviz.hosts.streamlit import assets, files, frames
+from lossviz.hosts.streamlit import assets, files, frames, lecture
 from lossviz.hosts.streamlit.guard import Guard
 from lossviz.hosts.streamlit.workers import WORKERS
 from lossviz.lessons.your_data import uploads
@@ -43,7 +43,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 
 async def _chores() -> None:
-    await asyncio.to_thread(assets.compressed, "plotly.js")  # Before the first visitor needs it.
+    await asyncio.to_thread(assets.compressed, "plotly.js")  # Before the first visitor needs them.
+    await asyncio.to_thread(lecture.steps)
     while True:
         await asyncio.sleep(10)
         uploads.discard_abandoned()

@@ -1,131 +1,108 @@
 """One number must stand for a sample: each loss picks a different one."""
 
-from collections.abc import Iterator
-from statistics import NormalDist
-
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.fitting import fit
+from lossviz.lessons.best_guess import model
+from lossviz.lessons.best_guess.controls import GUESS, guess_controls, on_gesture
 from lossviz.losses import LOSSES, Loss
 from lossviz.scene import catalogue
-from lossviz.scene.controls import Choice, Control, Settings, Slider
+from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.plot import Axis, Plot
+from lossviz.scene.points import Points
 from lossviz.scene.scene import Scene
-from lossviz.scene.stops import even_stops
+from lossviz.scene.stops import significant
 from lossviz.scene.text import number
 
-LAYOUT = '"pulls average" 1fr "pulls balance" 1fr / 1fr 1fr'
-READINGS = np.array([72.0, 71, 73, 1000, 72])
-NORMAL = np.array([NormalDist().inv_cdf((i + 0.5) / 25) for i in range(25)])
-FEATURED = tuple(LOSSES)[:5]  # These always have a card.
-GUESSES = {
-    "wide": even_stops(40, 300, 2),
-    "close": even_stops(69, 76, 0.05),
-    "skewed": even_stops(30, 80, 0.5),
-}
-SKEWS = even_stops(-1, 1, 0.02)
-
-
-def guess_controls(settings: Settings) -> Iterator[Control]:
-    samples = {"readings": "Five readings", "skewed": "Skewed"}
-    yield Choice("data", "Data", "readings", samples, restarts=True)
-    if settings["data"] == "readings":
-        yield Choice("view", "View", "wide", {"wide": "Wide", "close": "Close-up"})
-    guess = 72.0 if settings["data"] == "readings" else 50.0
-    yield Slider("guess", "Your guess", guess, GUESSES[settings.get("view", "skewed")])
-    if settings["data"] == "skewed":
-        yield Slider("skew", "Skew", 0.8, SKEWS)
-    yield Choice("loss", "Loss", "squared", catalogue.labels(LOSSES))
-    yield from catalogue.sliders([*FEATURED, settings["loss"]])
-
-
-def values(settings: Settings) -> Floats:
-    if settings["data"] == "readings":
-        return READINGS
-    skew = settings["skew"]  # Evenly spaced quantiles of a log-normal, with median 50.
-    return 50 + 9 * (np.expm1(skew * NORMAL) / skew if skew else NORMAL)
+LAYOUT = '"pulls" 1fr "average" 1fr / 1fr'
+NO_SCALE = Axis("", 0, 1, ticks=())
+ROPE, HANDLE = 0.62, 0.9  # Their heights above the number line.
 
 
 def draw(settings: Settings) -> Frame:
-    y, guess, name = values(settings), settings["guess"], settings["loss"]
-    losses = {each: catalogue.make(each, settings) for each in (*FEATURED, name)}
-    best = {
-        each: float(fit(0 * y, y, loss, degree=0).coefficients[0]) for each, loss in losses.items()
+    points, best = model.readings(settings), model.best_guesses(settings)
+    loss, axis = catalogue.make(settings["loss"], settings), model.value_axis(settings)
+    y, minimum = points.x, best[loss.name]
+    # A link holds six digits, so a guess that agrees in those is the minimum itself.
+    guess = minimum if settings["guess"] == significant(minimum) else settings["guess"]
+    pulls = model.pulls(loss, np.where(np.isclose(y, guess, 1e-13, 0), 0, guess - y))
+    up, down = pulls[pulls > 0].sum(), -pulls[pulls < 0].sum()
+    plots = {
+        "pulls": _number_line(points, loss, guess, pulls, axis),
+        "average": _average(y, loss, guess, minimum, axis),
     }
-    loss, stops = losses[name], GUESSES[settings.get("view", "skewed")]
-    x = Axis("Guess", stops[0], stops[-1])
-    plots = _plots(name, loss, y, guess, best[name], x)
     readouts = [
-        Readout(each.label, number(best[each.name], 4), each.best_constant, each.name)
-        for each in losses.values()
+        Readout(LOSSES[name].label, number(value, 4), LOSSES[name].best_constant, name)
+        for name, value in best.items()
     ]
-    pull = -_gradients(loss, (guess - y)[None])[0]
-    up, down = pull[pull > 0].sum(), -pull[pull < 0].sum()
-    here, least = (loss.value(value - y).mean() for value in (guess, best[name]))
-    target = f"the {loss.best_constant}, {number(best[name], 4)}"
+    here, least = (loss.value(value - y).mean() for value in (guess, minimum))
+    target = f"the {loss.best_constant}, {number(minimum, 4)}"
     if here <= least * (1 + 1e-12):
-        same = number(guess, 4) == number(best[name], 4)
+        same = number(guess, 4) == number(minimum, 4)
         sentence = f"No guess does better than yours: it {'is' if same else 'ties with'} {target}."
-        if pull[y == guess].any():
+        if pulls[y == guess].any():
             sentence += " A point exactly at the guess can pull either way, and takes up the slack."
-    elif not pull.any():
+    elif not pulls.any():
         sentence = f"{loss.label} loss is flat here, so nothing pulls; its minimum is {target}."
     else:
         sentence = (
             f"At {number(guess, 4)} the points pull up by {number(up)} and down by {number(down)}: "
-            f"the average loss falls until the guess reaches {target}."
+            f"the average loss is least at {target}."
         )
-    return Frame(plots, readouts, sentence, {**best, "up": up, "down": down}, LAYOUT)
+    facts = {**best, "up": up, "down": down}
+    return Frame(plots, readouts, sentence, facts, LAYOUT, editable=True)
 
 
-def _gradients(loss: Loss, r: Floats) -> Floats:
-    """One row for each guess. At a kink any slope between its sides will do: take the steadiest."""
-    gradients, tied = loss.gradient(r), r == 0
-    slack = -gradients.sum(axis=1) / np.maximum(tied.sum(axis=1), 1)
-    sides = loss.gradient(np.array([-1e-300, 1e-300])).round(12)
-    return np.where(tied, slack.clip(*sides)[:, None], gradients)
+def _number_line(points: Points, loss: Loss, guess: float, pulls: Floats, axis: Axis) -> Plot:
+    """A tug of war: each side's pulls are laid end to end, so equal lengths mean a balance."""
+    plot = Plot("Each reading pulls on your guess", axis, NO_SCALE)
+    plot.description = "A number line, with one arrow for each reading, as long as its pull."
+    plot.add("line", "axis number-line", [axis.low, axis.high], [0, 0])
+    at = float(axis.clip(guess))
+    plot.add("line", "guide", [at, at], [0, HANDLE])
+    sides = {"up": (pulls[pulls > 0], axis.high - at), "down": (pulls[pulls < 0], at - axis.low)}
+    # One scale for both sides: the largest at which each fits its room.
+    widest = 0.4 * (axis.high - axis.low)
+    fitting = [min(room, widest) / abs(side.sum()) for side, room in sides.values() if len(side)]
+    for way, (side, _) in sides.items():
+        if len(side):
+            ends = at + 0.97 * min(fitting) * np.append(0, side[np.argsort(np.abs(side))].cumsum())
+            plot.pairs("arrows", loss.name, ends[:-1], ROPE, ends[1:], ROPE)
+            plot.text(loss.name, [ends[-1], at], ROPE, f"{way} {number(abs(side.sum()))}")
+    plot.dots("data big", points.x, _stacked(axis.place(axis.clip(points.x))), points.ids)
+    plot.dots("yours big handle", at, HANDLE, np.array([GUESS]))
+    plot.text("yours handle", at, HANDLE, f"your guess, {number(guess, 4)}: drag it")
+    return plot
 
 
-def _plots(name: str, loss: Loss, y: Floats, guess: float, best: float, x: Axis) -> dict[str, Plot]:
+def _stacked(places: Floats) -> Floats:
+    """Heights for readings on the line, raised where one would hide another."""
+    slots = np.rint(70 * places)
+    earlier = np.tril(slots[:, None] == slots, -1).sum(axis=1)
+    return 0.04 + earlier * min(0.09, 0.4 / max(earlier.max(), 1))
+
+
+def _average(y: Floats, loss: Loss, guess: float, minimum: float, axis: Axis) -> Plot:
     corners = np.add.outer(np.add.outer(y, loss.kinks + loss.seams), [-1e-9, 1e-9]).ravel()
-    grid = np.sort(np.concatenate([x.grid(), corners, [best]]))
-    grid = grid[(x.low <= grid) & (grid <= x.high)]
-    r = np.append(grid, [guess, best])[:, None] - y  # The last two rows are the marked guesses.
-    losses, gradients = loss.value(r).mean(axis=1), _gradients(loss, r)
+    grid = np.unique(axis.clip(np.concatenate([axis.grid(), corners, [minimum]])))
+    heights = loss.value(grid[:, None] - y).mean(axis=1)
+    here, least = (loss.value(value - y).mean() for value in (guess, minimum))
 
-    rows = np.arange(len(y)) / (len(y) - 1)
-    pulls = Plot(
-        "Each point pulls on your guess",
-        Axis("Value", x.low, x.high),
-        Axis("", -0.06, 1.12, ticks=()),
-    )
-    pulls.description = "One arrow for each point, as long as its gradient."
-    pulls.pairs("segments", "axis", guess, rows, y.clip(x.low, x.high), rows)
-    reach = 0.3 * (x.high - x.low) / (np.abs(gradients[:-1]).max() or 1)
-    pulls.pairs("arrows", name, guess, rows, guess - reach * gradients[-2], rows)
-    pulls.dots("data big", y, rows)
+    def scaled(values: Floats) -> Floats:
+        """To fit the plot, since δ changes the curve's size a thousandfold."""
+        return 0.1 + 0.8 * (values - heights.min()) / (np.ptp(heights) or 1)
 
-    # The curves are scaled to fit, since δ changes their size a thousandfold.
-    net = -gradients.mean(axis=1)
-    net /= np.abs(net[:-1]).max() or 1
-    balance = Plot("Net pull (scaled): upwards above 0", x, Axis("", -1.15, 1.15, ticks=(0,)))
-    balance.description = "The sum of the pulls changes sign at the best guess."
-    height = (losses - losses[:-1].min()) / (np.ptp(losses[:-1]) or 1)
-    average = Plot(
-        f"Average loss: {number(losses[-2], 4)} at your guess", x, Axis("", -0.1, 1.1, ticks=())
-    )
-    average.description = f"The average loss is least at {number(best, 4)}."
-    for plot, curve in (balance, net), (average, height):
-        plot.add("line", name, grid, curve[:-2])
-        plot.dots(f"{name} big", guess, curve[-2])
-    for plot in pulls, balance, average:
-        plot.upright("guide", guess)
-        plot.upright(f"{name} ghost", best)
-    arrow = "← " * (best < x.low) + "{}" + " →" * (best > x.high)
-    average.text(name, best, 0.7, arrow.format(f"minimum {number(best, 4)}"))
-    return {"pulls": pulls, "average": average, "balance": balance}
+    plot = Plot(f"Average loss: {number(here, 4)} at your guess", axis, NO_SCALE)
+    plot.description = f"The average loss is least at {number(minimum, 4)}."
+    plot.add("line", loss.name, grid, scaled(heights))
+    plot.upright("guide", guess)
+    plot.dots(f"{loss.name} big", guess, scaled(here), says=lambda x, _: number(x, 4))
+    arrow = "← " * (minimum < axis.low) + "{}" + " →" * (minimum > axis.high)
+    if axis.low <= minimum <= axis.high:
+        plot.dots(loss.name, minimum, scaled(least), kind="halos")
+    plot.text(loss.name, minimum, scaled(least), arrow.format(f"least at {number(minimum, 4)}"))
+    return plot
 
 
-BEST_GUESS = Scene("best-guess", guess_controls, draw, lead=("guess",))
+BEST_GUESS = Scene("best-guess", guess_controls, draw, lead=("guess",), on_gesture=on_gesture)

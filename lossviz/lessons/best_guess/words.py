@@ -9,7 +9,8 @@ from lossviz.scene import catalogue
 EXPLANATION = """
     A thermostat reports five temperatures, and a shorted wire turns one of them into 1000. Each
     point pulls your guess towards itself, as hard as the loss's gradient says. The average loss is
-    least where the pulls balance.
+    least where the pulls balance: on the number line, where the two rows of arrows are equally
+    long. Drag the guess, drag a reading, or type your own.
 
     Under **squared** loss a pull grows with distance, so the balance is the mean, and one wild
     point can drag it anywhere. Under **absolute** loss all pulls are equal, so the balance has at

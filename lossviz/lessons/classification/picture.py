@@ -1,4 +1,4 @@
-"""The classification page shows one of its two parts at a time."""
+"""The classification page shows one of its parts at a time."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,15 +7,23 @@ from lossviz.scene.controls import Choice, Control, Settings
 from lossviz.scene.frame import Frame
 from lossviz.scene.scene import Scene
 
+PARTS = {"mistake": "A confident mistake", "scores": "Entropy and KL", "race": "The race"}
+CONTROLS = {
+    "mistake": scores.mistake_controls,
+    "scores": scores.score_controls,
+    "race": race.race_controls,
+}
+STILL = {"mistake": scores.draw_mistake, "scores": scores.draw_expected}
+
 
 def part_controls(settings: Settings) -> Iterator[Control]:
-    yield Choice("part", "Part", "scores", {"scores": "Scores", "race": "The race"}, restarts=True)
-    yield from race.race_controls() if settings["part"] == "race" else scores.score_controls()
+    yield Choice("part", "Part", "scores", PARTS, restarts=True)
+    yield from CONTROLS[settings["part"]]()
 
 
 def draw_together(every: Sequence[Settings]) -> list[Frame]:
     races = iter(race.draw_together([each for each in every if each["part"] == "race"]))
-    return [next(races) if each["part"] == "race" else scores.draw(each) for each in every]
+    return [next(races) if each["part"] == "race" else STILL[each["part"]](each) for each in every]
 
 
 CLASSIFICATION = Scene(
@@ -25,4 +33,5 @@ CLASSIFICATION = Scene(
     lead=("report", "start"),
     draw_together=draw_together,
     batch=20,
+    opening="part=mistake",
 )

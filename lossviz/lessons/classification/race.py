@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,22 +14,23 @@ from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.stops import even_stops, log_stops, quickening_stops
 from lossviz.scene.text import counted, number
-from lossviz.training.classifiers import Classifier, CrossEntropy, HalfBrier, train_together
+from lossviz.training.classifiers import Classifier, CrossEntropy, HalfBrier, logit, train_together
 
-LAYOUT = '"entropy squared" 3fr "accuracy nll" 2fr / 1fr 1fr'
+LAYOUT = '"entropy squared" 3fr "accuracy accuracy" 1.6fr / 1fr 1fr'
 STEPS = 5000
 LAP = 500  # A run is trained this far at a time, so that early steps do not wait for late ones.
 WRONG_START = np.array([0.0, -8, 8])
 POINTS, LABELS = datasets.moons()
 RUNNERS = {"entropy": ("Cross-entropy", CrossEntropy()), "squared": ("Squared loss", HalfBrier())}
-STEP = Axis("Step (compressed)", 0, STEPS, knee=10)
-CHARTED = np.unique(STEP.grid(70).round().astype(np.intp))
+STEP = Axis("Step", 0, STEPS)
+CHARTED = np.array([*range(0, 200, 10), *range(200, STEPS, 100)])
+SHADES = logit(np.array([0.5, 0.6, 0.75, 0.9]))  # A deeper shade begins at each of these.
 STEP_STOPS = quickening_stops(STEPS)
 STARTS, RATES = even_stops(0, 1, 0.01), log_stops(0.05, 5)
 
 
 def race_controls() -> Iterator[Control]:
-    yield Slider("start", "Start: from no opinion (0) to confidently wrong (1)", 1.0, STARTS)
+    yield Slider("start", "How wrong the start is", 1.0, STARTS)
     yield Slider("lr", "Learning rate", 0.5, RATES)
     yield Timeline("step", "Steps taken", 400, STEP_STOPS, place="bar")
 
@@ -59,36 +61,44 @@ def _draw(settings: Settings, models: dict[str, Classifier]) -> Frame:
     step = settings["step"]
     steps = np.append(CHARTED[step > CHARTED], step)
     accuracy = Plot("Accuracy", STEP, Axis("", 0, 1.05, ticks=(0, 0.5, 1)))
-    nll = Plot("NLL: mean cross-entropy", STEP, Axis("", 0.1, 20, log=True))
+    accuracy.description = f"The accuracy of both models, up to step {step:,}."
     plots, readouts, facts = {}, [], {}
     for name, (label, _) in RUNNERS.items():
         model = models[name]
-        shares, nlls = model.accuracy(steps), model.nll(steps)
-        for plot, heights in (accuracy, shares), (nll, nlls):
-            plot.add("line", name, steps, heights)
-            plot.dots(f"{name} big", step, heights[-1])
-            plot.description = f"{plot.title} of both models, up to step {step:,}."
+        shares, nll = model.accuracy(steps), float(model.nll(step))
+        accuracy.add("line", name, steps, shares)
+        accuracy.dots(f"{name} big", step, shares[-1])
+        accuracy.text(name, step, shares[-1], label)
         plots[name] = _boundary(name, label, model.history[step])
         plots[name].description = f"Two moons, {shares[-1]:.1%} on the right side of the boundary."
-        readouts.append(Readout(label, f"{shares[-1]:.1%} right", f"NLL {number(nlls[-1])}", name))
+        note = f"mean cross-entropy {number(nll)}"
+        readouts.append(Readout(label, f"{shares[-1]:.1%} right", note, name))
         facts[name] = shares[-1]
     sentence = (
         f"Both models start {shares[0]:.1%} right. After {counted(step, 'step')}, cross-entropy's "
         f"is {facts['entropy']:.1%} right and squared loss's is {facts['squared']:.1%}."
     )
-    return Frame({**plots, "accuracy": accuracy, "nll": nll}, readouts, sentence, facts, LAYOUT)
+    return Frame({**plots, "accuracy": accuracy}, readouts, sentence, facts, LAYOUT)
 
 
 def _boundary(style: str, title: str, weights: Floats) -> Plot:
-    plot = Plot(title, Axis("", -1.6, 2.6), Axis("", -1.2, 1.7))
+    """The plane is shaded in the colour of the class predicted, deeper where the model is surer."""
+    plot = Plot(title, Axis("", -1.6, 2.6, ticks=()), Axis("", -1.2, 1.7, ticks=()))
     if length := np.hypot(*weights[1:]):  # With no weights there is no boundary yet.
         normal = weights[1:] / length
-        nearest, along = normal * np.clip(-weights[0] / length, -5, 5), 5 * normal[::-1] * [1, -1]
-        edge = np.array([nearest - along, nearest + along])
-        plot.add("area", f"{style}", *np.vstack([edge, edge[::-1] + 10 * normal]).T)
-        plot.add("line", style, *edge.T)
-    for label, (kind, look) in enumerate([("dots", "data small"), ("crosses", "beyond small")]):
+        along = 4 * normal[::-1] * [1, -1]
+
+        def line(level: float) -> Floats:
+            """The two ends of the line on which the logit is `level`."""
+            nearest = normal * np.clip((level - weights[0]) / length, -4, 4)
+            return np.array([nearest - along, nearest + along])
+
+        for label, sign in enumerate((-1, 1)):
+            for depth, (near, far) in enumerate(pairwise([*SHADES, np.inf])):
+                strip = np.vstack([line(sign * near), line(sign * far)[::-1]])
+                plot.add("area", f"class-{label} shade-{depth}", *strip.T)
+        plot.add("line", style, *line(0).T)
+    for label, kind in enumerate(("dots", "crosses")):
         x, y = POINTS[label == LABELS].T
-        plot.add(kind, look, x, y, f"class {label}")
-    plot.legend.append(("area", f"{style}", "predicts 1"))
+        plot.add(kind, f"class-{label} given", x, y, f"class {label}")
     return plot

@@ -7,23 +7,33 @@ from lossviz.lessons.lesson import Lesson, Question
 from lossviz.training.classifiers import CrossEntropy, HalfBrier
 
 EXPLANATION = """
-    A classifier reports a probability p. **Cross-entropy** charges −log of the probability given
-    to what happened, without limit. The **Brier score**, (p − y)², is squared loss and never
-    exceeds 1. Both are *strictly proper*: on average, only the true probability scores best.
-    Expected cross-entropy is the entropy, which no forecast can remove, plus the KL divergence
-    from the truth to your report. Accuracy is not strictly proper: it ignores everything but
-    which side of ½ you are on.
+    A classifier reports a probability p. **Cross-entropy** charges −log of the probability given to
+    what happened, without limit. The **Brier score**, (p − y)², is squared loss and never exceeds
+    1.
 
-    A proper score says where the minimum is, not that training will get there. The model moves
-    its **logit**, log(p / (1 − p)). There, cross-entropy's gradient is p − y, but that of
-    ½(p − y)² is (p − y) p (1 − p), which vanishes when the model is confidently wrong. A bad
-    start, one oversized step or a shift in the data can all put it there.
+    Both are *strictly proper*: on average, only the true probability q scores best. The expected
+    cross-entropy is the **entropy**, which no forecast can remove, plus the **KL divergence** from
+    the truth to your report. Accuracy is not strictly proper: it ignores everything but which side
+    of ½ you are on.
+
+    A proper score says where the minimum is, not that training will get there. The model moves its
+    **logit**, log(p / (1 − p)). There, cross-entropy's gradient is p − y, but that of ½(p − y)² is
+    (p − y) p (1 − p), which vanishes when the model is confidently wrong. A bad start, one
+    oversized step or a shift in the data can all put it there.
 
     **The race assumes** a straight boundary, so neither model can separate the moons fully, and
-    scores both on their training points. A report of exactly ½ counts as half right.
+    scores both on their training points. The shading deepens where the model is 60%, 75% and 90%
+    sure. A report of exactly ½ counts as half right.
 """
 
+FORMULAS = (
+    r"\text{Cross-entropy} = -y \log p - (1 - y) \log(1 - p)",
+    r"\text{Brier} = (p - y)^2",
+    r"\text{Entropy} = -q \log q - (1 - q) \log(1 - q)",
+    r"\text{KL} = q \log \tfrac{q}{p} + (1 - q) \log \tfrac{1 - q}{1 - p}",
+)
 PRESETS = {
+    "Sure, and wrong": "part=mistake&report=0.0001",
     "Honesty scores best": "report=0.7",
     "Race from zero": "part=race&start=0",
     "Race from a confident mistake": "part=race",
@@ -50,7 +60,7 @@ LESSON = Lesson(
         ),
         Question(
             "The class is 1, but the model reports 0.0001. Which loss pulls harder on the logit?",
-            "report=0.0001",
+            "part=mistake&report=0.0001",
             {
                 "Cross-entropy": lambda f: f["entropy_gradient"] < 2 * f["squared_gradient"],
                 "Squared loss": lambda f: f["squared_gradient"] < 2 * f["entropy_gradient"],
@@ -70,5 +80,6 @@ LESSON = Lesson(
         ),
     ),
     explanation=EXPLANATION,
+    formulas=lambda settings: FORMULAS[:2] + FORMULAS[2:] * (settings["part"] == "scores"),
     losses=lambda _: {"Cross-entropy": CrossEntropy(), "Squared loss": HalfBrier()},
 )

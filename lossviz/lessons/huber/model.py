@@ -28,8 +28,7 @@ class Recipe:
     seed: int
     x: Axis
     y_title: str
-    zoomed: tuple[float, float]
-    whole: tuple[float, float]
+    views: dict[str, tuple[float, float]]  # The range of y in each.
 
 
 RECIPES = {
@@ -44,8 +43,7 @@ RECIPES = {
         seed=7,
         x=Axis("Time (minutes)", -0.03, 1.03),
         y_title="Temperature",
-        zoomed=(69, 80),
-        whole=(60, 160),
+        views={"auto": (62, 126), "close": (69, 80), "full": (60, 160)},
     ),
     "sine": Recipe(
         "Sine",
@@ -58,8 +56,7 @@ RECIPES = {
         seed=0,
         x=Axis("x", -0.03, 1.03),
         y_title="y",
-        zoomed=(-2, 4),
-        whole=(-4, 14),
+        views={"auto": (-2, 4), "close": (-1.6, 1.6), "full": (-4, 14)},
     ),
     "ramp": Recipe(
         "Ramp",
@@ -72,8 +69,7 @@ RECIPES = {
         seed=0,
         x=Axis("x", -0.3, 10.3),
         y_title="y",
-        zoomed=(-1, 13),
-        whole=(-2, 26),
+        views={"auto": (-1, 13), "close": (0, 8), "full": (-2, 26)},
     ),
 }
 

@@ -5,21 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from lossviz.fitting import noise_level
+from lossviz.fitting import Fit, noise_level
 from lossviz.lessons.huber.model import RECIPES, Sample, sample
+from lossviz.lessons.huber.seam import LARGEST, seam_plots
 from lossviz.losses import LOSSES, Absolute, Huber
 from lossviz.losses.parameters import DELTA
 from lossviz.scene import catalogue
-from lossviz.scene.controls import Choice, Control, Count, Settings, Slider, Switch, Texts
+from lossviz.scene.controls import Choice, Control, Count, Settings, Several, Slider, Switch, Texts
 from lossviz.scene.edits import Canvas, edit, in_focus, point_controls
 from lossviz.scene.frame import Frame, Readout
-from lossviz.scene.loss_plots import FIT_LAYOUT, compressed_axes, linear_axes, loss_plots
+from lossviz.scene.loss_plots import FIT_LAYOUT
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.point_marks import mark_focus, mark_points, mark_pulls, shortfall
 from lossviz.scene.scene import Gesture, Scene, seed_control
 from lossviz.scene.stops import DELTAS, significant
 from lossviz.scene.text import counted, number
 
+BOTTOM_TO_TOP = ("squared", "huber", "absolute")
 VIEWS = {"auto": "Standard", "close": "Close-up", "full": "Full"}
 
 
@@ -32,6 +34,8 @@ def huber_controls(settings: Settings) -> Iterator[Control]:
     yield Slider("size", "Spike size", *recipe.size)
     yield Slider("noise", "Noise σ", *recipe.noise)
     yield Choice("view", "View", "auto", VIEWS)
+    yield Switch("joined", "Subtract δ/2 in the formula", True)
+    yield Several("hide", "Hidden curves", [], catalogue.labels(catalogue.CLASSIC), place="hidden")
     yield Choice("units", "Units of y", "1", {"1": "As measured", "100": "× 100"}, place="more")
     yield Switch("real", "The spikes were real demand", False, place="more")
     yield seed_control(recipe.seed)
@@ -40,38 +44,33 @@ def huber_controls(settings: Settings) -> Iterator[Control]:
 
 def draw(settings: Settings) -> Frame:
     sampled, delta = sample(settings), settings["delta"]
-    points = sampled.points
+    points, recipe = sampled.points, sampled.recipe
     losses = {name: catalogue.make(name, settings) for name in catalogue.CLASSIC}
     fits = {name: points.fit(loss) for name, loss in losses.items()}
     huber = fits["huber"]
     beyond = np.abs(huber.residuals) > delta
+    shown = [name for name in BOTTOM_TO_TOP if name not in settings["hide"]]
 
-    y_axis, residual_axes = _axes(sampled, settings["view"])
-    plot = Plot("Fitted curves", sampled.recipe.x, y_axis)
-    x = plot.x.grid(70)
-    rows = points.basis.at(x)
-    curves = {name: fit.weights.dot(rows) + fit.level for name, fit in fits.items()}
-    baseline = "baseline" if settings["real"] else "truth"
-    plot.between("band", x, curves["huber"] - delta, curves["huber"] + delta, "±δ")
-    plot.add("line", "truth", x, points.scale * sampled.data.truth(x), baseline)
-    for row, (name, curve) in enumerate(curves.items()):
-        plot.curve(name, x, curve, LOSSES[name].label, row)
-    plot.legend += [("dots", "data", "within δ"), ("crosses", "beyond", "beyond δ")]
-    plots = {"fit": plot, **loss_plots(losses, *residual_axes)}
-    for each in plots["penalty"], plots["gradient"]:
-        each.band("band", -delta, delta)
-    plots["penalty"].text("huber", delta, plots["penalty"].y.share(0.8), f"δ = {number(delta)}")
+    plot = _fit_plot(settings, sampled, {name: fits[name] for name in shown})
+    reach = points.scale * (
+        recipe.views["full"][1] / 2 if settings["view"] == "full" else 3 * recipe.delta
+    )
+    on_show = {name: losses[name] for name in shown}
+    plots = {"fit": plot, **seam_plots(on_show, delta, reach, huber.residuals, settings["joined"])}
+    with_points = {"fit": plot}
+    if "huber" in shown and settings["joined"] and delta <= LARGEST * reach:  # Else see the inset.
+        with_points = plots
+    groups = ("dots", "data", ~beyond), ("crosses", "beyond", beyond)
+    mark_points(with_points, points, huber, *groups)
+    mark_focus(with_points, points, huber, in_focus(settings))
 
     distances = {name: sampled.distance(fit) for name, fit in fits.items()}
     bills = {name: sampled.bill(fit) for name, fit in fits.items()}
-    scores, note = (bills, "average bill") if settings["real"] else (distances, "from the truth")
-    readouts = [Readout(LOSSES[n].label, number(scores[n]), note, n) for n in fits]
+    readouts = _cards(settings, bills if settings["real"] else distances)
     count = int(beyond.sum())
     readouts.append(Readout("Clipped", f"{beyond.mean():.0%}", f"{count} of {len(beyond)} points"))
     if settings["pulls"]:
-        readouts.append(mark_pulls(plot, points, huber, sampled.far_off))
-    mark_points(plots, points, huber, ("dots", "data", ~beyond), ("crosses", "beyond", beyond))
-    mark_focus(plots, points, huber, in_focus(settings))
+        readouts.append(mark_pulls(plot, points, huber, sampled.spiked | sampled.far_off))
 
     plot.description = f"{len(beyond)} readings, the truth, and the best curve for each loss."
     plots["penalty"].description = f"Huber's penalty is a parabola up to {delta:g}, then a line."
@@ -80,6 +79,40 @@ def draw(settings: Settings) -> Frame:
     facts["spikes"] = settings["spikes"]
     sentence = _sentence(settings, sampled, facts) + shortfall(fits)
     return Frame(plots, readouts, sentence, facts, FIT_LAYOUT, editable=True)
+
+
+def _fit_plot(settings: Settings, sampled: Sample, fits: dict[str, Fit]) -> Plot:
+    recipe, points, delta = sampled.recipe, sampled.points, settings["delta"]
+    low, high = (points.scale * each for each in recipe.views[settings["view"]])
+    y_title = recipe.y_title + (" × 100" if points.scale != 1 else "")
+    plot = Plot("Fitted curves", recipe.x, Axis(y_title, low, high))
+    plot.legend += [("dots", "data", "within δ"), ("crosses", "beyond", "beyond δ")]
+    x = plot.x.grid(60)
+    rows = points.basis.at(x)
+    curves = {name: fit.weights.dot(rows) + fit.level for name, fit in fits.items()}
+    if "huber" in curves:
+        plot.between("band", x, curves["huber"] - delta, curves["huber"] + delta, "±δ")
+    truth = points.scale * sampled.data.truth(x)
+    plot.curve("truth", x, truth, "baseline" if settings["real"] else "truth", near=0.1)
+    for (name, curve), near in zip(curves.items(), (0.33, 0.88, 0.6), strict=False):
+        plot.curve(name, x, curve, LOSSES[name].label, near)
+    return plot
+
+
+def _cards(settings: Settings, scores: dict[str, float]) -> list[Readout]:
+    """A click on one shows or hides its curve."""
+    note, hidden = "average bill" if settings["real"] else "from the truth", set(settings["hide"])
+    return [
+        Readout(
+            LOSSES[name].label,
+            number(score),
+            note,
+            name,
+            click=("hide", ",".join(sorted(hidden ^ {name}))),
+            is_off=name in hidden,
+        )
+        for name, score in scores.items()
+    ]
 
 
 def suggest(settings: Settings) -> Texts:
@@ -91,25 +124,18 @@ def suggest(settings: Settings) -> Texts:
 
 def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
     sampled = sample({**settings, "edits": ""})
-    y_axis = Axis(
-        "", *(sampled.recipe.whole if settings["view"] == "full" else sampled.recipe.zoomed)
-    )
+    y_axis = Axis("", *sampled.recipe.views[settings["view"]])
     return edit(settings, gesture, Canvas(sampled.data.x, sampled.data.y, sampled.recipe.x, y_axis))
-
-
-def _axes(sampled: Sample, view: str) -> tuple[Axis, tuple[Axis, Axis, Axis]]:
-    recipe, scale = sampled.recipe, sampled.points.scale
-    low, high = recipe.whole if view == "full" else recipe.zoomed
-    y = Axis(recipe.y_title + (" × 100" if scale != 1 else ""), low * scale, high * scale)
-    if view == "auto":
-        return y, compressed_axes(0.5, 120 * scale)
-    reach = scale * (high - low if view == "full" else 3 * recipe.delta)
-    return y, linear_axes(reach, reach**2 / 2, reach)
 
 
 def _sentence(settings: Settings, sampled: Sample, facts: dict[str, Any]) -> str:
     delta, clipped = number(settings["delta"]), facts["clipped"]
     huber, squared = number(facts["huber"]), number(facts["squared"])
+    if not settings["joined"]:
+        return (
+            f"Without its − δ/2 the line starts {number(settings['delta'] ** 2 / 2)} above the "
+            "parabola's end, so the penalty jumps at δ. The fit shown is still true Huber's."
+        )
     if not clipped:
         return (
             f"Every residual is within δ = {delta}, so Huber is squared loss here: "

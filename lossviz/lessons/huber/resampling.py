@@ -40,9 +40,9 @@ def draw(settings: Settings) -> Frame:
     closest = distances <= distances.min(axis=1, keepdims=True) * (1 + 1e-6)
     wins = (closest / closest.sum(axis=1, keepdims=True)).mean(axis=0)  # A tie is a shared win.
     medians = np.median(distances, axis=0)
-    knee = 10 ** np.floor(np.log10(medians.min() or 1))
     measure = "Average bill on new readings" if real else "RMS distance from the truth"
-    x = Axis(f"{measure} (compressed)", 0, 1.2 * distances.max() or 1, knee=knee)
+    high = 1.5 * distances.max() or 1
+    x = Axis(f"{measure}, on a log scale", max(distances.min() / 1.5, high / 1e4), high, log=True)
     plot = Plot("One dot for each sample", x, Axis("", -2.6, 0.8, ticks=()))
     scatter = np.random.default_rng(0).uniform(-0.22, 0.22, len(distances))
     readouts = []

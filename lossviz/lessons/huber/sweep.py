@@ -39,11 +39,14 @@ def draw(settings: Settings) -> Frame:
         Axis("δ", DELTAS[0], DELTAS[-1], log=True),
         Axis("", 0, 1.2 * max(*scores, *levels.values()) or 1),
     )
+    near = {"squared": 0.2, "absolute": 0.9}
     for name, level in levels.items():
-        plot.add("line", name, [DELTAS[0], DELTAS[-1]], [level, level], LOSSES[name].label)
+        plot.curve(
+            name, np.array(SWEPT), np.full(len(SWEPT), level), LOSSES[name].label, near[name]
+        )
     now, best = _score(sampled, Huber(delta), real), int(np.argmin(scores))
     deltas, curve = zip(*sorted([*zip(SWEPT, scores, strict=True), (delta, now)]), strict=True)
-    plot.add("line", "huber", deltas, curve, "Huber")
+    plot.curve("huber", np.array(deltas), np.array(curve), "Huber", near=0.75)
     plot.upright("guide", delta)
     plot.dots("huber big", delta, now)
     sentence = plot.description = (

@@ -12,19 +12,32 @@ FAR_POINT = "data=ramp&edits=12_10_2"
 REAL = "real=1&spikes=12&view=full"
 
 EXPLANATION = """
-    Huber loss is a parabola within δ and a straight line beyond, and the two meet with equal
-    value and slope. So a point inside the band pulls in proportion to its miss, as under squared
-    loss, and a point outside pulls with δ however far away it is. Every curve here is the **exact
-    minimum** of its loss. Whether training gets there is the next page's subject.
+    Huber loss is a parabola within δ and a straight line beyond, and the two meet with equal value
+    and slope. So a point inside the band pulls in proportion to its miss, as under squared loss,
+    and a point outside pulls with δ however far away it is. Every curve here is the **exact
+    minimum** of its loss. Whether training gets there is the next page's subject. Click a card to
+    hide or show its curve.
+
+    **Why subtract δ/2?** At the seam the parabola has climbed only δ²/2, but a line δ|r| from the
+    origin is already at δ². Switch the term off, and the gap appears.
+
+    **Absolute loss does about as well here**, because the spikes are huge and the noise is small:
+    any capped pull ignores them. Huber earns its keep on the good points. It averages them, as
+    squared loss does, so on normal noise it keeps 95% of the information where absolute loss keeps
+    64%. And its pull fades near zero, so training can come to rest.
+
+    **Where it came from.** In 1964 Peter Huber asked how to estimate a value when most readings
+    have normal noise but a few could have come from anywhere. The mean trusts them all, and the
+    median wastes the good ones. This loss has the smallest variance in the worst such case.
 
     Choose δ about the size of the noise you trust, in the units of y. *Suggest δ* measures the
     noise and multiplies it by 1.345, which keeps 95% of squared loss's efficiency on normal noise.
     A huge δ gives squared loss again, and a tiny one gives nearly the absolute fit.
 
     **This assumes** that the far points are faults and not signal, that they are a minority, that
-    they are far in y and not in x, and that the polynomial can follow the truth. The scenes
-    break the first three. Distances are root mean squares, and the "truth" is
-    known only because this data is synthetic.
+    they are far in y and not in x, and that the polynomial can follow the truth. The scenes break
+    the first three. Distances are root mean squares, and the "truth" is known only because this
+    data is synthetic.
 """
 
 PRESETS = {
@@ -32,6 +45,7 @@ PRESETS = {
     "Same data, other units": "units=100",
     "More than half spiked": "spikes=35&view=full",
     "The spikes were real": REAL,
+    "Where Huber wins": "data=sine",
 }
 
 LESSON = Lesson(

@@ -8,23 +8,22 @@ from lossviz.scene import catalogue
 
 EXPLANATION = """
     A loss is a price list for mistakes. The **residual** r is the prediction minus what happened,
-    so a positive r means too high. The **penalty** is the price of that residual. The
-    **gradient** is the penalty's slope: how hard that one mistake pulls on a model in training.
+    so a positive r means too high. The **penalty** is the price of that residual. The **gradient**
+    is the penalty's slope: how hard that one mistake pulls on a model in training.
 
-    Squared loss pulls harder the further it misses. Absolute loss always pulls equally hard.
-    Huber loss does the first up to δ and the second beyond. Pinball loss charges the two sides
-    differently. Threshold loss suits someone choosing a coat, who notices only a miss beyond w;
-    its slope is zero on both sides of the jump, so gradient descent cannot train it. Log-cosh is
-    a smooth Huber, expectile is squared loss with unequal sides, and Tukey's and Barron's losses
-    let the pull of a huge miss fade away.
+    Squared loss pulls harder the further it misses. Absolute loss always pulls equally hard. Huber
+    loss does the first up to δ and the second beyond. Pinball loss charges the two sides
+    differently. Threshold loss suits someone choosing a coat, who notices only a miss beyond w; its
+    slope is zero on both sides of the jump, so gradient descent cannot train it. Log-cosh is a
+    smooth Huber, expectile is squared loss with unequal sides, and Tukey's and Barron's losses let
+    the pull of a huge miss fade away.
 
-    No data can say which price list is right. **Every page assumes** that the loss states what
-    its user really cares about.
+    No data can say which price list is right. **Every page assumes** that the loss states what its
+    user really cares about.
 """
 
 READING = """
-    - P. J. Huber, *Robust Estimation of a Location Parameter*, 1964, introduced Huber loss. The
-      2015 *Nature* paper on deep Q-networks clips its error to ±1, which is Huber with δ = 1.
+    - P. J. Huber, *Robust Estimation of a Location Parameter*, 1964, introduced Huber loss.
     - P. J. Huber and E. Ronchetti, *Robust Statistics*, 2nd edition, 2009.
     - T. Gneiting and A. Raftery, *Strictly Proper Scoring Rules, Prediction, and Estimation*,
       JASA, 2007.
@@ -33,6 +32,7 @@ READING = """
 
 PRESETS = {
     "Huber's seam, close up": "error=-2&losses=squared,huber&delta=1&view=close",
+    "Huber at four errors": "error=0.3&losses=squared,huber&delta=1&view=close",
     "Too high is the cheap side": "error=10&losses=absolute,pinball&tau=0.9",
     "Only the coat matters": "error=-3.6&losses=threshold&view=close",
     "Losses that give up": "error=-10&losses=huber,tukey,barron",

@@ -8,6 +8,7 @@ from lossviz.losses import Pinball
 from lossviz.scene.controls import Settings
 from lossviz.scene.plot import Axis
 from lossviz.scene.points import Points
+from lossviz.scene.stops import even_stops
 
 
 class Story(NamedTuple):
@@ -18,6 +19,7 @@ class Story(NamedTuple):
     x: Axis
     y: Axis
     reach: float
+    slices: tuple[float, ...]
 
 
 STORIES = {
@@ -29,6 +31,7 @@ STORIES = {
         Axis("Floor area (m²)", 30, 250),
         Axis("Price (thousands)", 0, 1200),
         400,
+        even_stops(40, 240, 2),
     ),
     "forecast": Story(
         "Forecast",
@@ -38,6 +41,17 @@ STORIES = {
         Axis("Hour of the day", 5.5, 21.5),
         Axis("Temperature (°C)", 5, 32),
         10,
+        even_stops(6, 21, 0.15),
+    ),
+    "deliveries": Story(
+        "Deliveries",
+        "Synthetic delivery times",
+        (9, 1),
+        1,
+        Axis("Distance (km)", 0.5, 10.5),
+        Axis("Minutes", 0, 100),
+        40,
+        even_stops(1, 10, 0.1),
     ),
     "engel": Story(
         "Engel",
@@ -47,13 +61,14 @@ STORIES = {
         Axis("Income (francs)", 0, 5200),
         Axis("Food spending (francs)", 0, 2800),
         800,
+        even_stops(400, 2400, 20),
     ),
 }
 
 
 def costs(settings: Settings) -> tuple[float, float]:
     """Of a unit too low and a unit too high. Given τ, the cheaper one is 1."""
-    if "low" in settings:
+    if settings["by"] == "costs":
         return settings["low"], settings["high"]
     cheaper = min(settings["tau"], 1 - settings["tau"])
     return settings["tau"] / cheaper, (1 - settings["tau"]) / cheaper
@@ -68,8 +83,7 @@ def pinball(settings: Settings) -> Pinball:
 def _sample(
     name: str, count: int, seed: int, degree: int, edits: str
 ) -> tuple[datasets.SpreadDataset, Points]:
-    synthetic = {"houses": datasets.houses, "forecast": datasets.forecast}
-    data = synthetic[name](count, seed) if name in synthetic else datasets.engel()
+    data = datasets.engel() if name == "engel" else getattr(datasets, name)(count, seed)
     return data, Points(data.x, data.y, degree, edits)
 
 

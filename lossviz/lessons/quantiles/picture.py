@@ -6,12 +6,13 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.lessons.quantiles.model import STORIES, costs, pinball, sample
+from lossviz.lessons.quantiles.slice import slice_plot
 from lossviz.losses import Absolute, Loss, Pinball, Squared
 from lossviz.losses.parameters import PERCENTS, TAU
 from lossviz.scene.controls import Choice, Control, Count, Settings, Slider, Switch, Texts
 from lossviz.scene.edits import Canvas, edit, in_focus, point_controls
 from lossviz.scene.frame import Frame, Readout
-from lossviz.scene.loss_plots import FIT_LAYOUT, linear_axes, loss_plots
+from lossviz.scene.loss_plots import loss_axes, loss_plots
 from lossviz.scene.plot import Plot
 from lossviz.scene.point_marks import (
     mark_focus,
@@ -27,7 +28,9 @@ from lossviz.scene.stops import even_stops
 from lossviz.scene.text import counted, number
 
 FAN = (0.1, 0.25, 0.5, 0.75, 0.9)
-COSTS = even_stops(1, 20, 0.25)
+COSTS = (*even_stops(1, 20, 0.25), 24, 32, 49, 99)
+SLICE = -1  # The number of its handle.
+LAYOUT = '"fit slice" 1fr "fit penalty" 1fr / 3fr 2fr'
 
 
 def quantile_controls(settings: Settings) -> Iterator[Control]:
@@ -36,14 +39,20 @@ def quantile_controls(settings: Settings) -> Iterator[Control]:
     story = STORIES[settings["data"]]
     yield Choice("by", "Set", "tau", {"tau": "τ itself", "costs": "The two costs"}, carry=_same_tau)
     low, high = story.costs
-    if settings["by"] == "tau":
-        yield Slider("tau", TAU.label, low / (low + high), PERCENTS)
-    else:
-        yield Slider("low", "Cost of one unit too low", low, COSTS)
-        yield Slider("high", "Cost of one unit too high", high, COSTS)
+    # The form not in use is remembered, so that switching there and back changes nothing.
+    for form, key, label, default, stops in (
+        ("tau", "tau", TAU.label, low / (low + high), PERCENTS),
+        ("costs", "low", "Cost of a prediction too low", low, COSTS),
+        ("costs", "high", "Cost of a prediction too high", high, COSTS),
+    ):
+        in_use = settings["by"] == form
+        yield Slider(
+            key, label, default, stops, place="side" if in_use else "hidden", private=not in_use
+        )
+    yield Slider("at", "Slice at", story.slices[len(story.slices) // 2], story.slices)
     yield Count("degree", "Degree", story.degree, range(9))
     if settings["data"] != "engel":
-        yield Count("count", "Points", 120, range(10, 201))
+        yield Count("count", "Points", 120, range(10, 201), place="more")
         yield seed_control(0)
     yield Switch("fan", "Show a fan of quantiles", False)
     yield from point_controls()
@@ -51,8 +60,10 @@ def quantile_controls(settings: Settings) -> Iterator[Control]:
 
 def _same_tau(settings: Settings) -> dict[str, str]:
     """The settings from before a switch of `by`, in the form that it switches to."""
-    low, high = (min(cost, COSTS[-1]) for cost in costs(settings))
-    return {"low": f"{low:g}", "high": f"{high:g}", "tau": f"{low / (low + high):g}"}
+    tau, low, high = pinball(settings).tau, settings["low"], settings["high"]
+    if abs(low / (low + high) - tau) > 1e-5:
+        low, high = costs(settings)
+    return {"low": f"{low:g}", "high": f"{high:g}", "tau": f"{tau:.5g}"}
 
 
 def draw(settings: Settings) -> Frame:
@@ -63,20 +74,24 @@ def draw(settings: Settings) -> Frame:
     quantile = fits["pinball"]
     plot = Plot(story.title, story.x, story.y)
     x = np.linspace(*points.basis.span, 120)
-    if data.quantile:
-        plot.add("line", "truth", x, data.quantile(x, loss.tau), "true quantile")
     crossings = _fan(plot, points, x) if settings["fan"] else 0
+    titles = {"pinball": f"Quantile {number(loss.tau)}", "absolute": "Median", "squared": "Mean"}
     on_show = ["pinball"] if settings["fan"] else list(fits)
     for name in on_show:
-        plot.add("line", name, x, fits[name].predict(x))
+        plot.curve(name, x, fits[name].predict(x), titles[name], near=0.93)
+    if data.quantile:
+        plot.curve("truth", x, data.quantile(x, loss.tau), "true quantile", near=0.3)
     plot.legend += [("dots", "data", "below"), ("crosses", "beyond", "on or above")]
-    axes = linear_axes(story.reach, story.reach, 1.1)
-    plots = {"fit": plot, **loss_plots({"pinball": loss}, *axes)}
+    plot.upright("guide handle", settings["at"])
+    plot.dots("yours big handle", settings["at"], story.y.high, np.array([SLICE]))
+    plot.text("yours handle", settings["at"], story.y.share(0.97), "slice")
+    sliced, at_slice = slice_plot(data, points, settings["at"], loss.tau, story.y)
+    penalty = loss_plots({"pinball": loss}, loss_axes(story.reach, story.reach, 1), named=False)
+    plots = {"fit": plot, "slice": sliced, "penalty": penalty["penalty"]}
 
     on = on_curve(points, quantile)
     below = (quantile.residuals > 0) & ~on
     bills = {name: (low + high) * loss.value(fit.residuals).mean() for name, fit in fits.items()}
-    titles = {"pinball": f"Quantile {number(loss.tau)}", "absolute": "Median", "squared": "Mean"}
     readouts = [
         Readout(title, number(bills[n], 4), "average bill", n if n in on_show else "")
         for n, title in titles.items()
@@ -94,31 +109,33 @@ def draw(settings: Settings) -> Frame:
     plot.description = f"{len(below)} points and their fitted {number(loss.tau)} quantile."
     slopes = f"−{number(loss.tau)} when too low and {number(1 - loss.tau)} when too high"
     plots["penalty"].description = f"A V whose slope is {slopes}."
-    plots["gradient"].description = f"The gradient is {slopes}."
     sentence = (
-        f"Too low costs {number(low)} and too high costs {number(high)}, "
+        f"A prediction too low costs {number(low)} and too high {number(high)}, "
         f"so τ = {number(loss.tau)}: the cheapest curve has {counted(int(below.sum()), 'point')} "
         f"below it, {on.sum()} on it and {(~below & ~on).sum()} above"
     )
     sentence += f"; the fan has {counted(crossings, 'crossing')}." if settings["fan"] else "."
     facts = {"tau": loss.tau, "below": below.mean(), "bills": bills, "crossings": crossings}
-    return Frame(plots, readouts, sentence + shortfall(fits), facts, FIT_LAYOUT, editable=True)
+    facts["slice"] = at_slice
+    return Frame(plots, readouts, sentence + shortfall(fits), facts, LAYOUT, editable=True)
 
 
 def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
     story, data = STORIES[settings["data"]], sample({**settings, "edits": ""})[0]
+    if gesture.handle == SLICE:
+        start = float(story.x.place(settings["at"])) if gesture.verb != "move" else 0
+        wanted = story.x.share(start + gesture.across)
+        return {"at": str(min(story.slices, key=lambda x: abs(x - wanted))), "chosen": str(SLICE)}
     return edit(settings, gesture, Canvas(data.x, data.y, story.x, story.y))
 
 
 def _fan(plot: Plot, points: Points, x: Floats) -> int:
     """Draw the fan, ring each place where two neighbouring curves swap order, and count them."""
     curves = np.array([points.fit(Pinball(tau)).predict(x) for tau in FAN])
-    for tau, curve, spot in zip(FAN, curves, (112, 100, 88, 76, 64), strict=True):
-        plot.add("line", "pinball fan", x, curve)
-        plot.text("pinball on-line", x[spot], curve[spot], f"{tau}")
+    for tau, curve in zip(FAN, curves, strict=True):
+        plot.curve("pinball fan", x, curve, f"{tau}", near=0.8)
     inverted = np.diff(curves, axis=0) < -1e-9 * (plot.y.high - plot.y.low)
     lower, at = np.nonzero(np.diff(inverted, axis=1))
-    plot.legend.append(("line", "pinball fan", "other τ"))
     plot.add("halos", "alarm", x[at], curves[lower, at], "crossing")
     return len(at)
 

@@ -9,26 +9,30 @@ from lossviz.lessons.quantiles.picture import QUANTILES
 CROSSING = "fan=1&count=20&degree=6"
 
 EXPLANATION = """
-    Suppose each unit too low costs a, and each unit too high costs b. The cheapest curve then
-    minimises pinball loss with **τ = a / (a + b)**. Points above it pull up with τ, and points
+    Suppose a prediction too low costs a for each unit, and one too high costs b. The cheapest curve
+    then minimises pinball loss with **τ = a / (a + b)**. Points above it pull up with τ, and points
     below pull down with 1 − τ, so the pulls balance when about a share τ of the points lies below.
     A few points always lie exactly on the curve. Each *bill* is the average cost, at these prices,
     of using that curve on these points.
+
+    Slide the **slice** along x to see the outcomes there. The shaded part holds a share τ of them.
+    When they have a long tail, as delivery times do, the mean lies well above the median.
 
     **This assumes** that cost grows in proportion to the miss, and that the polynomial can follow
     the true quantile. Each τ is fitted by itself, so nothing stops two curves from crossing, and
     with few points or a high degree they do.
 
-    The houses and the temperatures are synthetic, which is why their true quantile can be drawn.
+    The houses, temperatures and deliveries are synthetic, which is why their truth can be drawn.
     The households are real: Engel (1857), as used by Koenker and Bassett (1982), in the public
     domain and taken from the statsmodels package.
 """
 
 PRESETS = {
-    "Too low costs 3, too high 1": "by=costs",
-    "Overestimates cost more": "data=forecast&by=costs",
+    "Prediction too low costs 3": "by=costs",
+    "Too high costs more": "data=forecast&by=costs",
+    "A long tail": "data=deliveries",
     "Engel's real households": "data=engel&fan=1",
-    "Quantile curves that cross": CROSSING,
+    "Curves that cross": CROSSING,
 }
 
 LESSON = Lesson(
@@ -42,8 +46,8 @@ LESSON = Lesson(
             "Which mistake does τ = 0.9 punish more, and so where does the curve go?",
             "tau=0.9",
             {
-                "Too high: it sinks below most points": lambda f: f["below"] < 0.5,
-                "Too low: it rises above most points": lambda f: f["below"] > 0.5,
+                "A prediction too high: it sinks below most points": lambda f: f["below"] < 0.5,
+                "A prediction too low: it rises above most points": lambda f: f["below"] > 0.5,
             },
             "Too low costs τ and too high only 1 − τ, so the curve rises until {below:.0%} of the "
             "points are below it.",

@@ -15,8 +15,8 @@ from lossviz.training.descent import descend_together, pose, stable_rate
 from lossviz.training.run import Problem, Run
 
 EPOCHS = 4000
-LIMIT = stable_rate(datasets.thermostat().x)
-CHARTED = np.arange(0, EPOCHS + 1, 45)  # Odd spacing, so that a two-step wobble shows.
+LIMITS = {False: stable_rate(datasets.thermostat().x), True: 2.0}  # Without, and with, rescaling.
+CHARTED = np.array([0, 1, 2, 4, 7, 12, 20, 30, *range(45, EPOCHS, 55), EPOCHS])
 
 
 class Job(NamedTuple):
@@ -24,32 +24,34 @@ class Job(NamedTuple):
     rate: float
     spikes: int
     seed: int
+    rescale: bool
 
 
 class Trace(NamedTuple):
-    """A whole run, with its excess loss and the size of its gradient at the charted epochs."""
+    """A whole run, with its loss above the minimum at the charted epochs."""
 
     run: Run
     excess: Floats
-    slope: Floats
 
 
 def job(settings: Settings, loss: Loss) -> Job:
-    return Job(loss, settings["lr"], settings["spikes"], settings["seed"])
+    return Job(loss, settings["lr"], settings["spikes"], settings["seed"], settings["rescale"])
 
 
 @lru_cache(maxsize=128)
-def readings(spikes: int, seed: int) -> tuple[datasets.Dataset, Points, Problem]:
+def readings(
+    spikes: int, seed: int, rescale: bool = False
+) -> tuple[datasets.Dataset, Points, Problem]:
     data = datasets.thermostat(spikes, seed=seed)
     points = Points(data.x, data.y, degree=3)
-    return data, points, pose(points.basis, data.y)
+    return data, points, pose(points.basis, data.y, rescale)
 
 
 def train(jobs: Iterable[Job]) -> dict[Job, Trace]:
-    """Those with the same kind of loss share one loop."""
-    groups: dict[str, list[Job]] = {}
+    """Those with the same kind of loss and the same features share one loop."""
+    groups: dict[tuple[str, bool], list[Job]] = {}
     for each in dict.fromkeys(jobs):
-        groups.setdefault(each.loss.name, []).append(each)
+        groups.setdefault((each.loss.name, each.rescale), []).append(each)
     traces: dict[Job, Trace] = {}
     for group in groups.values():
         found = _together(group) if len(group) > 1 else [train_alone(group[0])]
@@ -64,13 +66,11 @@ def train_alone(alone: Job) -> Trace:
 
 
 def _together(jobs: list[Job]) -> list[Trace]:
-    optima = [readings(each.spikes, each.seed)[1].fit(each.loss) for each in jobs]
-    problems = [readings(each.spikes, each.seed)[2] for each in jobs]
+    optima = [readings(each.spikes, each.seed, each.rescale)[1].fit(each.loss) for each in jobs]
+    problems = [readings(each.spikes, each.seed, each.rescale)[2] for each in jobs]
     runs = descend_together(optima, problems, [each.rate for each in jobs], EPOCHS)
-    return [Trace(run, *progress(run, CHARTED[run.epochs >= CHARTED])) for run in runs]
+    return [Trace(run, excess(run, CHARTED[run.epochs >= CHARTED])) for run in runs]
 
 
-def progress(run: Run, epochs: Indices | slice) -> tuple[Floats, Floats]:
-    loss, r = run.optimum.loss, run.residuals(epochs)
-    slope = np.linalg.norm(loss.gradient(r).dot(run.problem.features.T), axis=1) / r.shape[1]
-    return loss.value(r).mean(axis=1) - run.optimum.objective, slope
+def excess(run: Run, epochs: Indices | slice) -> Floats:
+    return run.optimum.loss.value(run.residuals(epochs)).mean(axis=1) - run.optimum.objective

@@ -5,37 +5,35 @@ from typing import Any
 
 import numpy as np
 
+from lossviz import datasets
 from lossviz.lessons.training.model import (
     CHARTED,
     EPOCHS,
-    LIMIT,
+    LIMITS,
     Trace,
+    excess,
     job,
-    progress,
     readings,
     train,
 )
+from lossviz.losses import LOSSES
 from lossviz.losses.parameters import DELTA
 from lossviz.scene import catalogue
-from lossviz.scene.controls import Control, Count, Settings, Slider, Timeline
+from lossviz.scene.controls import Choice, Control, Count, Settings, Slider, Switch, Timeline
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.scene import Scene, seed_control
 from lossviz.scene.stops import DELTAS, log_stops, quickening_stops
 from lossviz.scene.text import listed, number
-from lossviz.training.run import rms
+from lossviz.training.run import Run, rms
 
-LAYOUT = (
-    '"fit loss gradient" 1fr "fit zoom zoom" minmax(0, 0.6fr) "rate zoom zoom" 4.6em'
-    " / 2.2fr 1fr 1fr"
-)
+LAYOUT = '"fit loss" 1fr "fit wobble" 1fr / 3fr 2fr'
 ZOOMED = 20
 RATES = log_stops(0.005, 3)
 EPOCH_STOPS = quickening_stops(EPOCHS)
-EPOCH = Axis("Epoch", -220, EPOCHS + 220, ticks=(0, 2000, 4000))
-TEMPERATURE = Axis(
-    "Temperature (compressed)", -10, 135, knee=4, centre=73, ticks=(0, 50, 65, 70, 75, 80, 90, 120)
-)
+TIME = Axis("Time (minutes)", -0.03, 1.03)
+TEMPERATURES = {"close": Axis("Temperature", 66, 86), "full": Axis("Temperature", -5, 128)}
+NAMED_AT = {"squared": 0.3, "huber": 0.88, "absolute": 0.6}  # From the bottom of the pile up.
 VERDICTS = {
     "converged": ("has reached its optimum", "have reached their optima"),
     "unfinished": ("is still on its way", "are still on their way"),
@@ -45,9 +43,14 @@ VERDICTS = {
 
 
 def training_controls(settings: Settings) -> Iterator[Control]:
-    yield Slider("lr", "Learning rate", 0.05, RATES)
+    yield Switch("rescale", "Rescale x first", False)
+    limit = LIMITS[settings["rescale"]]
+    yield Slider(
+        "lr", "Learning rate", 0.05, RATES, (limit, f"squared loss diverges above {limit:.4g}")
+    )
     yield Slider("delta", DELTA.label, 1.0, DELTAS)
     yield Count("spikes", "Spike count", 4, range(36))
+    yield Choice("view", "View", "close", {"close": "Close-up", "full": "The whole climb"})
     yield Timeline("epoch", "Epoch", EPOCHS, EPOCH_STOPS, place="bar")
     yield seed_control(7)
 
@@ -62,82 +65,87 @@ def draw_together(every: Sequence[Settings]) -> list[Frame]:
 
 
 def _draw(settings: Settings, traces: dict[str, Trace]) -> Frame:
-    spikes, seed, rate, epoch = (settings[key] for key in ("spikes", "seed", "lr", "epoch"))
-    data = readings(spikes, seed)[0]
-    curves = Plot("Reached, and wanted", Axis("Time (minutes)", -0.03, 1.03), TEMPERATURE)
-    excess = Plot("Loss above its minimum", EPOCH, Axis("", 1e-6, 1e5, log=True))
-    slope = Plot("Size of the gradient", EPOCH, Axis("", 1e-6, 1e3, log=True))
-    zoom = Plot(
-        "Zoom: how the curve's right end moves (compressed)",
-        Axis("Epochs before now", -ZOOMED, 0),
-        Axis("", -5, 5, knee=0.01, ticks=(-1, -0.1, 0, 0.1, 1)),
-    )
-    curves.legend += [("line", "data", "this epoch"), ("line", "data ghost", "optimum")]
-    curves.dots("data small", data.x, data.y)
+    data = readings(settings["spikes"], settings["seed"], settings["rescale"])[0]
+    runs = {name: trace.run.until(settings["epoch"]) for name, trace in traces.items()}
+    plots = {
+        "fit": _curves(data, runs, TEMPERATURES[settings["view"]]),
+        "loss": _losses(traces, runs),
+        "wobble": _wobbles(runs, reach=0.25 if settings["rescale"] else 1.2),
+    }
     readouts = []
-    verdicts: dict[str, list[str]] = {}
-    facts: dict[str, Any] = {"limit": LIMIT}
-    for row, (name, label) in enumerate(catalogue.labels(catalogue.CLASSIC).items()):
-        whole = traces[name]
-        run = whole.run.until(epoch)
-        wanted, reached = data.y + run.optimum.residuals, data.y + run.residuals()
-        curves.add("line", f"{name} ghost", data.x, wanted)
-        if run.ran_away:
-            curves.text(name, 0.5, TEMPERATURE.share(0.8), f"{label}: off the chart")
-        else:
-            curves.curve(name, data.x, reached, label, row)
-            end = run.history[-ZOOMED - 1 :].sum(axis=1)  # At t = 1 every power is 1.
-            zoom.add("line", f"{name} thin", np.arange(1 - len(end), 1), end - end.mean())
-        now = progress(run, slice(-1, None))
-        for plot, heights, height in zip((excess, slope), whole[1:], now, strict=True):
-            plot.add("line", f"{name} thin", CHARTED[: len(heights)], heights)
-            plot.dots(f"{name} big", run.epochs, height.clip(plot.y.low, plot.y.high))
+    facts: dict[str, Any] = {"limit": LIMITS[settings["rescale"]]}
+    offset = data.y - data.truth(data.x)
+    for name, run in runs.items():
         note = (
-            "without bound" if run.status == "diverged" else f"{number(run.gap)} from its optimum"
+            "without bound"
+            if run.status == "diverged"
+            else f"{number(round(run.gap, 9))} from its optimum"
         )
-        readouts.append(Readout(label, run.status, note, name))
-        verdicts.setdefault(run.status, []).append(label)
-        truth = data.truth(data.x)
+        readouts.append(Readout(LOSSES[name].label, run.status, note, name))
         facts[name] = {
             "status": run.status,
             "wobble": run.wobble,
-            "reached": rms(reached - truth),
-            "wanted": rms(wanted - truth),
+            "reached": rms(run.residuals() + offset),
+            "wanted": rms(run.optimum.residuals + offset),
         }
-    for plot in excess, slope:
-        plot.upright("guide", epoch)
-        plot.description = f"{plot.title}, for each loss, over {EPOCHS:,} epochs."
-    curves.description = "Each loss's curve at this epoch, over a faint copy of its optimum."
-    zoom.description = ", ".join(
-        f"{n} moves by {number(facts[n]['wobble'])}" for n in catalogue.CLASSIC
+    return Frame(plots, readouts, _sentence(settings, runs), facts, LAYOUT)
+
+
+def _curves(data: datasets.Dataset, runs: dict[str, Run], axis: Axis) -> Plot:
+    plot = Plot("Reached, and wanted", TIME, axis)
+    plot.description = "Each loss's curve at this epoch, over a faint copy of its optimum."
+    plot.legend.append(("line", "data ghost", "optimum"))
+    plot.dots("data small", data.x, data.y)
+    for name, run in runs.items():
+        plot.add("line", f"{name} ghost", data.x, data.y + run.optimum.residuals)
+    for name, near in NAMED_AT.items():
+        if runs[name].ran_away:
+            plot.text(name, 0.5, axis.share(0.8), f"{LOSSES[name].label}: off the chart")
+        else:
+            plot.curve(name, data.x, data.y + runs[name].residuals(), LOSSES[name].label, near)
+    return plot
+
+
+def _losses(traces: dict[str, Trace], runs: dict[str, Run]) -> Plot:
+    """As a share of where each began, since the three losses have different units."""
+    epoch = Axis("Epoch", 0, EPOCHS, ticks=(0, 2000, 4000))
+    plot = Plot(
+        "Loss above its minimum", epoch, Axis("% of the start", -4, 110, ticks=(0, 50, 100))
     )
-    plots = {
-        "fit": curves,
-        "rate": _rate_plot(rate),
-        "loss": excess,
-        "gradient": slope,
-        "zoom": zoom,
-    }
+    plot.description = f"Each run's loss above its minimum, over {EPOCHS:,} epochs."
+    for name in NAMED_AT:
+        heights, run = traces[name].excess, runs[name]
+        shares = 100 * heights / heights[0]
+        plot.curve(f"{name} thin", CHARTED[: len(shares)], shares, LOSSES[name].label, near=0.2)
+        now = 100 * excess(run, slice(-1, None)) / heights[0]
+        plot.dots(f"{name} big", run.epochs, plot.y.clip(now))
+    return plot
+
+
+def _wobbles(runs: dict[str, Run], reach: float) -> Plot:
+    """Each curve's movement, at the reading where it moves most."""
+    plot = Plot("Wobble", Axis("Epochs before now", -ZOOMED, 0), Axis("Degrees", -reach, reach))
+    plot.description = ", ".join(f"{n} moves by {number(run.wobble)}" for n, run in runs.items())
+    for name, near in NAMED_AT.items():
+        if not runs[name].ran_away:
+            lately = runs[name].residuals(slice(-ZOOMED - 1, None))
+            moves = lately[:, np.ptp(lately, axis=0).argmax()]
+            before = np.arange(1.0 - len(moves), 1)
+            plot.curve(f"{name} thin solid", before, moves - moves.mean(), LOSSES[name].label, near)
+    return plot
+
+
+def _sentence(settings: Settings, runs: dict[str, Run]) -> str:
+    verdicts: dict[str, list[str]] = {}
+    for name, run in runs.items():
+        verdicts.setdefault(run.status, []).append(LOSSES[name].label)
     told = [
         f"{listed(names)} {VERDICTS[status][len(names) > 1]}" for status, names in verdicts.items()
     ]
-    sentence = f"At epoch {epoch:,} with learning rate {rate:g}: {'; '.join(told)}."
-    sentence += f" “Reached” means within {number(run.yardstick, 2)}°, a fifth of the noise."
-    return Frame(plots, readouts, sentence, facts, LAYOUT)
-
-
-def _rate_plot(rate: float) -> Plot:
-    x = Axis("", 0.004, 3.5, log=True, ticks=(0.005, 0.05, 0.25, 1, 3))
-    plot = Plot(
-        f"Learning rate: squared loss diverges above {LIMIT:.3f}", x, Axis("", 0, 1, ticks=())
+    return (
+        f"At epoch {settings['epoch']:,} with learning rate {settings['lr']:g}: {'; '.join(told)}. "
+        f"“Reached” means within {number(runs['huber'].yardstick, 2)}°, a fifth of the noise."
     )
-    plot.description = (
-        f"The present rate, {rate:g}, is {'above' if rate > LIMIT else 'below'} that."
-    )
-    plot.band("squared", LIMIT, x.high)
-    plot.upright("squared", LIMIT)
-    plot.dots("data big", rate, 0.5)
-    return plot
 
 
 TRAINING = Scene(
@@ -147,4 +155,5 @@ TRAINING = Scene(
     lead=("lr",),
     draw_together=draw_together,
     batch=100,
+    opening="rescale=1",
 )

@@ -13,22 +13,30 @@ EXPLANATION = """
     every coefficient at zero, and each epoch moves them by the learning rate times the gradient.
     The wide, faint curves are **what each loss wants**; the thin ones are **what descent reached**.
 
-    Huber's gradient is at most δ, so the curve's intercept climbs at most rate × δ in an epoch:
-    a small δ walks slowly to a good place. Absolute loss pulls just as hard at the end as at the
-    start, so it never settles. Squared loss pulls harder the further it misses, so above one
-    particular rate each overshoot is larger than the last. Raw powers of time are so alike that
-    even just below that rate, it needs more epochs than this page allows.
+    Raw powers of time are so alike that descent crawls along the valley between them. **Rescale x
+    first** makes them uncorrelated and equal in size, which changes the journey but not the
+    optimum.
 
-    **This assumes** the plainest optimiser: all the data in every step, a fixed rate, and a cubic
-    in raw powers of time. Centring the data, or a decaying rate, would change the journey but not
-    the optimum.
+    Huber's gradient is at most δ, so the curve's intercept climbs at most rate × δ in an epoch: a
+    small δ walks slowly to a good place. Absolute loss pulls just as hard at the end as at the
+    start, so it never quite rests, and the higher the rate, the more it chatters. Squared loss
+    pulls harder the further it misses, so above the marked rate each overshoot is larger than the
+    last.
+
+    **A use in deep learning.** A deep Q-network learns from its own noisy guesses of future reward,
+    so a few of its errors are huge, and one of them can wreck a run. The 2015 *Nature* paper clips
+    the error to ±1 in each update, which is Huber loss with δ = 1.
+
+    **This assumes** the plainest optimiser: all the data in every step, and a fixed rate. One
+    yardstick judges all three runs: a fifth of the noise, as a root mean square at the readings.
 """
 
 PRESETS = {
-    "δ = 0.1: bad loss or unfinished run?": "delta=0.1",
-    "Absolute loss never settles": "lr=1",
+    "Absolute loss chatters": "rescale=1&lr=0.25",
+    "Raw x: a slow crawl": "rescale=0",
+    "δ = 0.1: bad loss or unfinished run?": "delta=0.1&view=full",
     "Squared loss diverges": "lr=1.4",
-    "Even Huber overshoots": "lr=2",
+    "Even Huber overshoots": "rescale=1&lr=2.5",
 }
 
 LESSON = Lesson(
@@ -40,7 +48,7 @@ LESSON = Lesson(
     questions=(
         Question(
             "With δ = 0.1 the trained curve ends far below the data. What went wrong?",
-            "delta=0.1",
+            "delta=0.1&view=full",
             {
                 "The loss: its best curve is bad too": lambda f: f["huber"]["wanted"] > 1,
                 "The training: it has not got there yet": (
@@ -51,7 +59,7 @@ LESSON = Lesson(
             "{huber[wanted]:.3f} from it. A gradient capped at δ makes for short steps.",
         ),
         Question(
-            "At learning rate 1, which curve is still jumping about in the last epochs?",
+            "With raw x and a rate of 1, which curve is still jumping about in the last epochs?",
             "lr=1",
             {
                 "Squared": lambda f: f["squared"]["status"] == "oscillating",
@@ -62,7 +70,7 @@ LESSON = Lesson(
             "{absolute[wobble]:.2f} while Huber's moves by {huber[wobble]:.4f}.",
         ),
         Question(
-            "Raise the learning rate to 1.4. Which run flies off the chart?",
+            "With raw x, raise the rate to 1.4. Which run flies off the chart?",
             "lr=1.4",
             {
                 "Squared": lambda f: f["squared"]["status"] == "diverged",

@@ -10,7 +10,7 @@ from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings, Texts
 from lossviz.scene.edits import Canvas, edit, in_focus
 from lossviz.scene.frame import Frame, Readout
-from lossviz.scene.loss_plots import FIT_LAYOUT, compressed_axes, loss_plots
+from lossviz.scene.loss_plots import FIT_LAYOUT, loss_axes, loss_plots
 from lossviz.scene.plot import Axis, Mark, Plot
 from lossviz.scene.point_marks import mark_focus, mark_points, mark_pulls, outliers, shortfall
 from lossviz.scene.points import Points
@@ -25,9 +25,14 @@ def draw(settings: Settings) -> Frame:
     judge, count = fits[settings["judge"]], len(points.x)
     judge_label = catalogue.make(settings["judge"], settings).title
     plot = Plot("Fitted curves", data.x_axis, data.y_axes[settings["view"]])
-    span = data.y_axes["full"].high - data.y_axes["full"].low
-    axes = compressed_axes(data.noise, max(span, 20 * data.noise), fits.keys())
-    plots = {"fit": plot, **loss_plots({n: each.loss for n, each in fits.items()}, *axes)}
+    reach, powers = 8 * data.noise, {each.loss.power for each in fits.values()}
+    axes = loss_axes(
+        reach, max(reach**p / p for p in powers), 1.1 * max(reach ** (p - 1) for p in powers)
+    )
+    plots = {
+        "fit": plot,
+        **loss_plots({n: each.loss for n, each in fits.items()}, axes, len(fits) < 5),
+    }
     shown = _mark_points(plots, data, points, judge, settings)
 
     x = np.linspace(*points.basis.span, 150) if count > 1 else plot.x.grid()
@@ -35,7 +40,7 @@ def draw(settings: Settings) -> Frame:
     readouts = []
     for row, (name, each) in enumerate(fits.items()):
         label = catalogue.make(name, settings).title
-        plot.curve(name, x, each.predict(x), label, row)
+        plot.curve(name, x, each.predict(x), label, near=0.9 - 0.3 * row)
         readouts.append(Readout(label, number(scores[name]), f"mean {judge_label} loss", name))
     if settings["line"]:
         readouts.append(_your_line(plot, points, judge, settings["degree"]))

@@ -1,0 +1,82 @@
+"""The readings, the axis that they lie on, and each loss's best guess."""
+
+import re
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+
+from lossviz.checks import Floats
+from lossviz.fitting import fit
+from lossviz.losses import LOSSES, Loss
+from lossviz.scene import catalogue
+from lossviz.scene.controls import Settings
+from lossviz.scene.plot import Axis
+from lossviz.scene.points import Points
+from lossviz.scene.stops import significant
+
+FIVE = "72 71 73 1000 72"
+MOST_READINGS = 50
+NORMAL = np.array([NormalDist().inv_cdf((i + 0.5) / 25) for i in range(25)])
+FEATURED = tuple(LOSSES)[:5]  # These always have a card.
+RANGES = {"wide": (40, 300), "close": (69, 76), "skewed": (30, 80)}
+
+
+def read_readings(text: str) -> Floats:
+    """Numbers with spaces between them. A comma or semicolon may come before a space."""
+    words = re.split(r"[,;]?\s+|;", text.replace("−", "-").strip(" ,;"))
+    if len(words) == 1 and text.count(",") > 1 and not re.search(r",\d{3}\b", text):
+        words = words[0].split(",")
+    for word in words:
+        if "," in word:
+            raise ValueError(f"“{word}” could be one number or several: write 72.5, or 72, 5.")
+        if not re.fullmatch(r"[-+]?(\d{1,9}\.?\d*|\.\d+)", word):
+            raise ValueError(f"“{word:.20}” is not a plain number below a billion.")
+    if len(words) > MOST_READINGS:
+        raise ValueError(f"there may be at most {MOST_READINGS} readings.")
+    return np.array(words, dtype=float)
+
+
+def unedited(settings: Settings) -> Floats:
+    if settings["data"] == "readings":
+        return read_readings(settings["readings"])
+    skew = settings["skew"]  # Evenly spaced quantiles of a log-normal, with median 50.
+    return 50 + 9 * (np.expm1(skew * NORMAL) / skew if skew else NORMAL)
+
+
+def readings(settings: Settings) -> Points:
+    """The readings are the points' x. Raises ValueError if all have been removed."""
+    return _points(tuple(unedited(settings).tolist()), settings["edits"])
+
+
+@lru_cache(maxsize=64)
+def _points(values: tuple[float, ...], edits: str) -> Points:
+    return Points(np.array(values), np.zeros(len(values)), 0, edits)
+
+
+def value_axis(settings: Settings) -> Axis:
+    """Typed readings set it, and dragged ones do not, so that it holds still under the hand."""
+    if settings.get("readings", FIVE) == FIVE:
+        return Axis("", *RANGES[settings.get("view", "skewed")])
+    y = unedited(settings)
+    low, high = np.quantile(y, [0, 1] if settings["view"] == "wide" else [0.25, 0.75]).tolist()
+    room = max((0.15 if settings["view"] == "wide" else 1.5) * (high - low), 1e-3 * abs(high)) or 1
+    return Axis("", significant(low - room), significant(high + room))
+
+
+def best_guesses(settings: Settings) -> dict[str, float]:
+    points = readings(settings)
+    return {n: _best(points, catalogue.make(n, settings)) for n in (*FEATURED, settings["loss"])}
+
+
+@lru_cache(maxsize=256)
+def _best(points: Points, loss: Loss) -> float:
+    return float(fit(points.y, points.x, loss, degree=0).coefficients[0])
+
+
+def pulls(loss: Loss, r: Floats) -> Floats:
+    """Upwards is positive. At a kink any slope between its sides will do: take the steadiest."""
+    gradients, tied = loss.gradient(r), r == 0
+    slack = -gradients.sum() / max(tied.sum(), 1)
+    sides = loss.gradient(np.array([-1e-300, 1e-300])).round(12)
+    return -np.where(tied, slack.clip(*sides), gradients)

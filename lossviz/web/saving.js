@@ -1,0 +1,32 @@
+// The Save menu: any plot as a picture, and whatever files the host can make.
+
+import { button, element, saveFile } from "./dom.js";
+import { savePicture } from "./pictures.js";
+
+export function saveMenu(parent, panel) {
+  const { host, state } = panel;
+  const menu = element("details", "lv-save", parent);
+  element("summary", "", menu, "Save");
+  const list = element("div", "lv-buttons", menu);
+  const choice = element("select", "", list);
+  choice.setAttribute("aria-label", "Plot to save");
+  const figures = () =>
+    [panel.live, ...panel.details.filter(({ root }) => root.parentElement.open)].flatMap(
+      ({ view }) => [...view.figures.values()]);
+  const listPlots = () => {
+    const chosen = Math.min(Math.max(choice.selectedIndex, 0), figures().length - 1);
+    choice.replaceChildren(...figures().map((figure) => new Option(figure.figure.title)));
+    choice.selectedIndex = chosen;
+  };
+  menu.ontoggle = () => (listPlots(), menu.open && list.scrollIntoView({ block: "nearest" }));
+  choice.onfocus = listPlots;
+  for (const kind of ["svg", "png"]) {
+    const save = () => (listPlots(), savePicture(figures()[choice.selectedIndex], kind));
+    button(list, `Plot as ${kind.toUpperCase()}`, () => panel.attempt(save));
+  }
+  for (const [name, label] of host.downloads ?? []) {
+    const save = async () => saveFile(await host.download(name, state.request), name);
+    button(list, label, () => panel.attempt(save));
+  }
+  return listPlots;
+}

@@ -18,15 +18,15 @@ WIFI = 0.1, 5e6  # Seconds for a round trip, and bits a second.
 CONDITIONS = [(1, None), (2, None), (4, None), (1, WIFI)]  # The CPU's slowing, and the network.
 SLIDERS = {
     "/?": None,
-    "/penalties?": None,
+    "/penalties?losses=squared,huber,pinball,threshold": None,
     "/penalties?losses=huber,tukey,barron": ["c", "alpha"],
     "/best-guess?data=skewed&loss=huber": None,
-    "/training?": None,
+    "/training?rescale=1": None,
     "/quantiles?": None,
     "/quantiles?by=costs&fan=1": ["low", "high"],
-    "/classification?": None,
+    "/classification?part=mistake": None,
+    "/classification?part=scores": None,
     "/classification?part=race": None,
-    "/classification?part=race&step=5000": ["start"],
     "/your-data?": None,
     "/your-data?losses=huber,tukey,barron": ["c", "alpha"],
 }
@@ -50,10 +50,11 @@ def drags(page, link, keys, slowed, open_link):
     path, query = link.split("?")
     scene, texts = SCENES[path[1:] or "huber"], dict(parse_qsl(query))
     for control in scene.controls(scene.read(texts)):
-        slides = isinstance(control, Slider) and control.place in ("side", "bar")
+        slides = isinstance(control, Slider) and control.place != "hidden"
         if slides and control.key in (keys or [control.key]):
             lowest = {**texts, control.key: control.write(control.stops[0])}
             open_link(f"{path}?{urlencode(lowest)}")
+            page.locator(".lv-more").evaluate("more => more.open = true")
             yield (
                 control.key,
                 sweep(page, *track(page, control.key)[:3], len(control.stops), slowed),

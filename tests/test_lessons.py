@@ -13,6 +13,11 @@ from lossviz.lessons.training.picture import RATES
 from tests.lessons import PAGES
 
 CLAIMS = {
+    "Huber at four errors": lambda f: f["costs"] == approx({"squared": 0.045, "huber": 0.045}),
+    "Where Huber wins": lambda f: f["huber"] < f["absolute"] < f["squared"],
+    "Raw x: a slow crawl": lambda f: f["huber"]["reached"] > 10 * f["huber"]["wanted"],
+    "A long tail": lambda f: f["slice"]["squared"] > 1.2 * f["slice"]["absolute"],
+    "Sure, and wrong": lambda f: f["entropy_penalty"] > 9 and f["squared_penalty"] < 1,
     "Huber's seam, close up": lambda f: f["costs"] == {"squared": 2, "huber": 1.5},
     "Too high is the cheap side": lambda f: f["costs"]["pinball"] == approx(1),
     "Only the coat matters": lambda f: (
@@ -32,15 +37,15 @@ CLAIMS = {
     "δ = 0.1: bad loss or unfinished run?": lambda f: (
         f["huber"]["wanted"] < 0.1 < 40 < f["huber"]["reached"]
     ),
-    "Absolute loss never settles": lambda f: f["absolute"]["wobble"] > 1000 * f["huber"]["wobble"],
+    "Absolute loss chatters": lambda f: f["absolute"]["wobble"] > 1000 * f["huber"]["wobble"],
     "Squared loss diverges": lambda f: f["squared"]["status"] == "diverged",
     "Even Huber overshoots": lambda f: f["huber"]["status"] == "oscillating",
-    "Too low costs 3, too high 1": lambda f: (
+    "Prediction too low costs 3": lambda f: (
         f["tau"] == 0.75 and min(f["bills"], key=f["bills"].get) == "pinball"
     ),
-    "Overestimates cost more": lambda f: f["below"] <= f["tau"] < 0.5,
+    "Too high costs more": lambda f: f["below"] <= f["tau"] < 0.5,
     "Engel's real households": lambda f: f["below"] == approx(175 / 235),
-    "Quantile curves that cross": lambda f: f["crossings"] > 0,
+    "Curves that cross": lambda f: f["crossings"] > 0,
     "Honesty scores best": lambda f: f["kl"] == 0 and f["squared_expected"] == approx(0.7 * 0.3),
     "Race from zero": lambda f: (f["entropy"], f["squared"]) == approx((0.89, 0.87)),
     "Race from a confident mistake": lambda f: (
@@ -60,7 +65,7 @@ ANSWERS = {
     "/best-guess": ["Below the mean", "A little above"],
     "/": ["Most of the points", "It swings", "Squared loss's"],
     "/training": ["The training", "Absolute", "Squared"],
-    "/quantiles": ["Too low", "Yes"],
+    "/quantiles": ["A prediction too low", "Yes"],
     "/classification": ["0.7, the truth", "Cross-entropy", "It escapes"],
     "/your-data": ["Tukey", "No"],
 }
@@ -90,11 +95,7 @@ def test_the_computation_marks_each_question_rightly(path):
         ("/", "data=ramp&edits=12_10_2", "long lever"),
         ("/", "data=ramp&edits=12_10_22", "Huber is squared loss here"),
         ("/penalties", "", "outcome 35°: 10° too low, which costs 100× a 1° miss"),
-        (
-            "/best-guess",
-            "",
-            "down by 1: the average loss falls until the guess reaches the mean, 257.6",
-        ),
+        ("/best-guess", "", "down by 1: the average loss is least at the mean, 257.6"),
         ("/best-guess", "loss=absolute", "it is the median, 72. A point exactly at the guess"),
         (
             "/training",

@@ -90,3 +90,18 @@ def assert_same_numbers(link, cards):
 def test_a_link_keeps_its_numbers(link):
     cards = {each.label: f"{each.value} {each.note}" for each in frame_at(link).readouts}
     assert_same_numbers(link, cards)
+
+
+# A bare address may open on a simpler view. The changelog then gives the link of the old one.
+OLD_DEFAULTS = {
+    "/penalties": "/penalties?error=-10",
+    "/training": "/training?rescale=0",
+    "/classification": "/classification?part=scores",
+}
+
+
+def test_the_changelog_links_to_every_view_that_a_bare_address_no_longer_opens():
+    assert OLD_DEFAULTS.keys() == {path for path, page in PAGES.items() if page.scene.opening}
+    for bare, address in OLD_DEFAULTS.items():
+        assert frame_at(address).sentence == frame_at(bare).sentence
+        assert f"`{address}`" in (ROOT / "CHANGELOG.md").read_text("utf-8")

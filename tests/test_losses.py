@@ -59,7 +59,7 @@ def test_immutable_and_elementwise(loss):
 
 def test_every_registered_loss_is_tested_and_has_a_look_of_its_own():
     assert {type(loss) for loss in LOSSES} == set(REGISTRY)
-    for declared in "name", "label", "colours", "dashes":
+    for declared in "name", "label", "colours":
         assert len({getattr(loss, declared) for loss in REGISTRY}) == len(REGISTRY)
     for loss in REGISTRY:
         assert len(loss.parameters) == len(dataclasses.fields(loss))

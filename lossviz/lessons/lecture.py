@@ -1,5 +1,6 @@
 """A lecture: a TOML file of steps, each a link and a caption. docs/teaching.md has the format."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,16 +23,7 @@ class Step(NamedTuple):
 
 
 def read_lecture(path: Path) -> list[Step]:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError(f"it is larger than the limit of {MAX_BYTES:,} bytes")
-        lecture = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise ValueError(f"{path}: it must be saved as UTF-8") from None
-    except OSError as error:
-        raise ValueError(f"{path}: {error.strerror}") from None
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+    lecture = _load(path)
     entries = lecture.pop("step", None)
     if lecture.pop("format", 1) != 1:
         raise ValueError(f"{path}: its format is not 1, so it needs a newer lossviz")
@@ -44,6 +36,23 @@ def read_lecture(path: Path) -> list[Step]:
         except ValueError as error:
             raise ValueError(f"{path}, step {number}: {error}") from None
     return steps
+
+
+def _load(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ValueError(f"{path}: it is larger than the limit of {MAX_BYTES:,} bytes")
+        text = path.read_text(encoding="utf-8-sig")
+        return tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise ValueError(f"{path}: it must be saved as UTF-8") from None
+    except OSError as error:
+        raise ValueError(f"{path}: {error.strerror}") from None
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        above = text.splitlines()[: int(line[1]) if line else None]
+        step = sum(each.lstrip().startswith("[[step") for each in above)
+        raise ValueError(f"{path}{f', step {step}' if step else ''}: {error}") from None
 
 
 def _step(entry: Any) -> Step:

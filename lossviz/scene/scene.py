@@ -31,7 +31,8 @@ class Scene:
     draw: Callable[[Settings], Frame]
     lead: tuple[str, ...] = ()  # The main slider is the first of these that is on show.
     opening: str = ""  # The link of a simpler view, on which a bare address opens.
-    presets: Mapping[str, str] = field(default_factory=dict)  # Label, and link.
+    # Each label has a link. One that starts with & adds to the present settings.
+    presets: Mapping[str, str] = field(default_factory=dict)
     buttons: Mapping[str, Callable[[Settings], Texts]] = field(default_factory=dict)
     on_gesture: Callable[[Settings, Gesture], Texts] = lambda *_: {}
     # A scene that trains draws many frames at once far quicker than it draws them one by one.
@@ -85,6 +86,8 @@ class Scene:
         match action:
             case ["set" | "slide", str(key), str(text)]:
                 return self._set(settings, key, text)
+            case ["preset", str(query)] if query.startswith("&"):
+                return self._open(query, self.write(settings))
             case ["preset", str(query)]:
                 return self._open(query, self.write(settings, lambda each: each.kept))
             case ["address", str(query)]:

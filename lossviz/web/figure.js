@@ -15,8 +15,9 @@ export function places({ x, y }) {
 }
 
 export class Figure {
-  constructor(name, Plotly) {
-    this.Plotly = Plotly;
+  // Plotly is large, so the marks do not wait for it.
+  constructor(name, loadPlotly) {
+    this.loadPlotly = loadPlotly;
     this.root = element("div", "lv-figure");
     this.root.dataset.figure = name;
     this.root.style.setProperty("--area", name);
@@ -92,7 +93,10 @@ export class Figure {
       xaxis: { tickangle: 0, ...styled(xaxis, this.box.width, 3.5 * em) },
       yaxis: styled(yaxis, this.box.height, 1.5 * em),
     };
-    this.Plotly.react(this.axes, [], layout, { staticPlot: true });
+    this.loadPlotly().then((Plotly) => {
+      this.purge = () => Plotly.purge(this.axes);
+      if (!this.removed) Plotly.react(this.axes, [], layout, { staticPlot: true });
+    });
     for (const layer of [this.cloud, this.overlay]) {
       const { width, height } = this.box;
       layer.style.cssText = `left:${l}px;top:${t}px;width:${width}px;height:${height}px`;
@@ -157,7 +161,8 @@ export class Figure {
   remove() {
     this.resizes.disconnect();
     document.fonts.removeEventListener("loadingdone", this.onfonts);
-    this.Plotly.purge(this.axes);
+    this.removed = true;
+    this.purge?.();
     this.root.remove();
   }
 }

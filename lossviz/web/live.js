@@ -13,12 +13,12 @@ export class LiveView {
   visible = true;
   online = true;
 
-  constructor(root, { state, source, Plotly }) {
+  constructor(root, { state, source, loadPlotly }) {
     Object.assign(this, { root, state, source });
     this.notice = element("div", "lv-notice", root);
     this.notice.setAttribute("role", "alert");
     this.noticeChanged = changeDetector();
-    this.view = new View(root, Plotly, (key, text) => state.act("set", key, text));
+    this.view = new View(root, loadPlotly, (key, text) => state.act("set", key, text));
     this.feed = new Feed(source, {
       onframes: () => (this.onframes(), this.schedule()),
       onconnection: (isUp) => {

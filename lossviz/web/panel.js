@@ -1,6 +1,7 @@
 // The panel: a lesson's controls beside its live picture, with any details below.
 //
-// `host.source(scene)` gives a source of frames, as feed.js describes. A host may also offer
+// `host.source(scene)` gives a source of frames, as feed.js describes, and `host.loadPlotly()`
+// a promise of Plotly. A host may also offer
 // `upload(file, replaces)`, `download(name, request)` with its `downloads`, `details`, and
 // `onpresent(isOn)`; and may limit the controls to `only` some.
 

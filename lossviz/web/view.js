@@ -5,8 +5,8 @@ import { Figure } from "./figure.js";
 import { swatch } from "./shapes.js";
 
 export class View {
-  constructor(parent, Plotly, onset) {
-    Object.assign(this, { Plotly, onset });
+  constructor(parent, loadPlotly, onset) {
+    Object.assign(this, { loadPlotly, onset });
     this.figures = new Map();
     this.cards = element("div", "lv-readouts", parent);
     this.grid = element("div", "lv-grid", parent);
@@ -35,7 +35,7 @@ export class View {
       if (!order.includes(name) && this.figures.delete(name)) figure.remove();
     }
     for (const name of order) {
-      if (!this.figures.has(name)) this.figures.set(name, new Figure(name, this.Plotly));
+      if (!this.figures.has(name)) this.figures.set(name, new Figure(name, this.loadPlotly));
       this.figures.get(name).root.classList.toggle("lv-main", name === order[0]);
     }
     this.grid.replaceChildren(...order.map((name) => this.figures.get(name).root));

@@ -70,7 +70,7 @@ def test_keys_reach_the_link_and_back_and_forward_walk_through_it(server, page):
     page.go_forward()
     shows(page, HUBER, "data=sine")
     page.get_by_role("link", name="Training").click()
-    shows(page, PAGES["/training"].scene, "")
+    shows(page, PAGES["/training"].scene, "rescale=1")
     page.go_back()
     shows(page, HUBER, "data=sine")
     assert link(page) == {"data": "sine"}
@@ -113,14 +113,14 @@ def test_the_last_loss_stays_on(server, page):
     choose(page, "Barron")
     assert link(page) == {"losses": "tukey,barron"}
     hold(page, "alpha")(0)
-    expect(page.locator(".lv-readouts")).to_contain_text("Welsch")
+    expect(page.locator(".lv-screen .lv-readouts")).to_contain_text("Welsch")
 
 
 def test_playback(server, page):
     visit(page, f"{server.url}/training")
     click(page, "Rewind")
     click(page, "Step")
-    assert link(page) == {"epoch": "1"}
+    assert link(page) == {"rescale": "1", "epoch": "1"}
     record(page)
     page.get_by_role("button", name="Play").click()
     page.wait_for_function("sentences.length > 20")
@@ -139,7 +139,7 @@ def test_reset_back_and_a_preset_each_stop_play(server, page, address):
     label, preset = list(scene.presets.items())[-1]
     visit(page, f"{server.url}{address}lr=1")
     for interrupt, expected in (
-        (lambda: click(page, "Reset"), query),
+        (lambda: click(page, "Reset"), query or scene.opening),
         (page.go_back, f"{query}lr=1"),
         (lambda: click(page, label), preset),
     ):
@@ -187,11 +187,11 @@ def test_a_choice_carries_over_what_still_applies(server, page):
 def test_two_panels_share_a_page(server, page):
     visit(page, server.url)
     page.evaluate("""async () => {
-        const { Panel, SocketSource, base, Plotly } = await window.lossviz;
+        const { Panel, SocketSource, base, loadPlotly } = await window.lossviz;
         const source = (scene) => new SocketSource(`${base}frames/${scene}`);
         const box = Object.assign(document.createElement("div"), { id: "second" });
         document.querySelector(".st-key-panel").append(box);
-        const { state } = new Panel(box, { scene: "huber", source, Plotly });
+        const { state } = new Panel(box, { scene: "huber", source, loadPlotly });
         state.replace("address", "data=sine");
     }""")
     second = page.locator("#second")

@@ -18,7 +18,8 @@ from tests.browser.actions import (
 from tests.harness import data_spot, settle, spot, visit
 from tests.lessons import PAGES
 
-DATA, PLOT = datasets.thermostat(), HUBER.at().plots["fit"]
+CLOSE = "/?view=close"
+DATA, PLOT = datasets.thermostat(), HUBER.at("view=close").plots["fit"]
 
 
 def edits(page):
@@ -26,7 +27,7 @@ def edits(page):
 
 
 def test_drag_add_remove_and_undo_with_the_mouse(server, page):
-    visit(page, server.url)
+    visit(page, server.url + CLOSE)
     untouched = picture(page)
     page.mouse.move(*data_spot(page, PLOT, DATA.x[0], DATA.y[0]))
     for figure, words in ("fit", "residual"), ("penalty", "penalty"), ("gradient", "gradient"):
@@ -39,18 +40,19 @@ def test_drag_add_remove_and_undo_with_the_mouse(server, page):
     page.mouse.up()
     assert edits(page) == {0: pytest.approx((0.5, 78), abs=0.05)}
 
-    page.mouse.dblclick(*data_spot(page, PLOT, 0.1, 75))
-    assert edits(page)[60] == pytest.approx((0.1, 75), abs=0.05)
+    page.mouse.dblclick(*data_spot(page, PLOT, 0.1, 77))
+    assert edits(page)[60] == pytest.approx((0.1, 77), abs=0.05)
     page.mouse.click(*data_spot(page, PLOT, DATA.x[59], DATA.y[59]))
     click(page, "Remove point")
     assert edits(page)[59] is None
     edited, address = picture(page), page.url
     for _ in range(3):
         click(page, "Undo")
-    assert link(page) == {} and picture(page) == untouched
+    assert link(page) == {"view": "close"} and picture(page) == untouched
     visit(page, address)
     assert picture(page) == edited
     click(page, "Reset")
+    choose(page, "Close-up")
     assert picture(page) == untouched
 
 
@@ -73,7 +75,7 @@ def test_keyboard(server, page, path):
 
 
 def test_undo_after_back_and_forward_undoes_the_last_thing_done(server, page):
-    visit(page, server.url)
+    visit(page, server.url + CLOSE)
     click(page, "Add point")
     added = edits(page)
     page.mouse.move(*spot(page, "fit", 0.5, 0.5))
@@ -90,7 +92,7 @@ def test_undo_after_back_and_forward_undoes_the_last_thing_done(server, page):
 
 
 def test_a_stale_choice_and_a_click_outside_the_axes_do_nothing(server, page):
-    visit(page, server.url)
+    visit(page, server.url + CLOSE)
     page.mouse.click(*data_spot(page, PLOT, DATA.x[47], DATA.y[47]))
     expect(page.locator(".lv-ring")).to_be_visible()
     choose(page, "Ramp")
@@ -112,11 +114,11 @@ def test_a_pinned_spike_rises_by_mouse_and_by_key(server, page):
 
 
 def test_a_swipe_scrolls_and_only_a_tapped_point_follows_a_finger(server, new_page):
-    visit(page := new_page(**PHONE), server.url)
+    visit(page := new_page(**PHONE), server.url + CLOSE)
     x, y = data_spot(page, PLOT, DATA.x[0], DATA.y[0])
     top = page.locator("h1").bounding_box()["y"]
     touch(page, *((x, y - 15 * step) for step in range(8)))
-    assert link(page) == {} and page.locator("h1").bounding_box()["y"] < top - 30
+    assert link(page) == {"view": "close"} and page.locator("h1").bounding_box()["y"] < top - 30
     page.wait_for_timeout(500)
     touch(page, start := data_spot(page, PLOT, DATA.x[0], DATA.y[0]))
     touch(page, start, spot(page, "fit", 0.2, 0.5), spot(page, "fit", 0.5, 0.8))

@@ -14,8 +14,8 @@ ADDRESSES = [
 ]
 
 # Text that reaches past the screen, its card or column, or anything else that would clip it.
-CUT_OFF = """() => {
-    const cut = [], texts = document.createTreeWalker(document.querySelector(".lv-screen"), 4);
+CUT_OFF = """(screen) => {
+    const cut = [], texts = document.createTreeWalker(screen, NodeFilter.SHOW_TEXT);
     for (let text; (text = texts.nextNode()); ) {
         const parent = text.parentElement, range = new Range();
         range.selectNode(text);
@@ -34,6 +34,22 @@ CUT_OFF = """() => {
     }
     return cut;
 }"""
+# Pairs of texts whose letters meet. A line's box is taller than its letters.
+OVERLAPPING = """(screen) => {
+    const boxes = [], texts = document.createTreeWalker(screen, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode()); ) {
+        const range = new Range();
+        range.selectNode(text);
+        if (!text.parentElement.checkVisibility({ visibilityProperty: true })) continue;
+        for (const { left, right, top, height } of range.getClientRects()) {
+            boxes.push({ text, left, right, top: top + height / 5, bottom: top + 0.8 * height });
+        }
+    }
+    const meet = (a, b) =>
+        a.left + 1 < b.right && b.left + 1 < a.right && a.top < b.bottom && b.top < a.bottom;
+    return boxes.flatMap((a, i) => boxes.slice(0, i).filter((b) => a.text != b.text && meet(a, b))
+        .map((b) => [a.text.data, b.text.data]));
+}"""
 
 
 @pytest.mark.parametrize("address", ADDRESSES)
@@ -42,7 +58,8 @@ def test_nothing_is_cut_off_at_any_width(server, page, address):
     for width, height in (360, 740), (600, 900), (768, 1024), (900, 700), (1024, 768), (1920, 1080):
         page.set_viewport_size({"width": width, "height": height})
         settle(page)
-        assert not page.evaluate(CUT_OFF), width
+        screen = page.locator(".lv-screen")
+        assert not screen.evaluate(CUT_OFF) + screen.evaluate(OVERLAPPING), width
         assert on_screen(page, ".lv-main") and page.locator("h1").bounding_box()["y"] >= 56
 
 

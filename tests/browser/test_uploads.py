@@ -130,7 +130,7 @@ def test_a_column_name_stays_text_on_the_page_and_in_pictures(page, tmp_path):
         save(page, label, tmp_path)
     slides = save(page, "Save for slides", tmp_path).read_text("utf-8")
     assert "<img src=/marker" not in slides and token(page) not in slides
-    assert name in ElementTree.parse(tmp_path / "lossviz.svg").getroot().itertext()
-    assert (tmp_path / "lossviz.png").read_bytes().startswith(b"\x89PNG")
+    assert name in ElementTree.parse(tmp_path / "lossviz-fit.svg").getroot().itertext()
+    assert (tmp_path / "lossviz-fit.png").read_bytes().startswith(b"\x89PNG")
     assert name in (tmp_path / "lossviz.csv").read_text()
     assert name in (tmp_path / "lossviz_fit.py").read_text()

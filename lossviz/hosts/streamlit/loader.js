@@ -11,14 +11,15 @@ export default async function (component) {
   window.lossviz ??= (async (base) => {
     const [module] = await Promise.all([
       import(`${base}panel.js`),
-      load("script", { src: `${base}plotly.js` }),
       load("link", { rel: "stylesheet", href: `${base}panel.css` }),
     ]);
-    return { ...module, base, Plotly: window.Plotly };
+    let loading;
+    const loadPlotly = () => (loading ??= load("script", { src: `${base}plotly.js` })).then(() => window.Plotly);
+    return { ...module, base, loadPlotly };
   })(`${location.origin}${root}/lossviz/`);
-  const { mount, base, Plotly } = await window.lossviz.catch((error) => {
+  const { mount, base, loadPlotly } = await window.lossviz.catch((error) => {
     window.lossviz = null; // The next page run tries again.
     throw error;
   });
-  return mount(component, base, Plotly);
+  return mount(component, base, loadPlotly);
 }

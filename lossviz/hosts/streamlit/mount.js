@@ -15,10 +15,10 @@ async function post(url, body) {
   return response;
 }
 
-function host(base, data, Plotly) {
+function host(base, data, loadPlotly) {
   return {
     ...data,
-    Plotly,
+    loadPlotly,
     source: (scene) => new SocketSource(`${base}frames/${scene}`),
     download: async (name, request) =>
       (await post(`${base}download/${data.scene}/${name}`, JSON.stringify(request))).blob(),
@@ -30,12 +30,12 @@ function host(base, data, Plotly) {
   };
 }
 
-function start(component, base, Plotly) {
+function start(component, base, loadPlotly) {
   const { data, parentElement } = component;
-  const panel = new Panel(parentElement, host(base, data, Plotly));
+  const panel = new Panel(parentElement, host(base, data, loadPlotly));
   const entry = { panel, component, address: new Address(panel.state, data.scene), gone: new AbortController() };
   const { signal } = entry.gone;
-  const stepHost = (scene) => host(base, { ...data, scene, details: [], downloads: [] }, Plotly);
+  const stepHost = (scene) => host(base, { ...data, scene, details: [], downloads: [] }, loadPlotly);
   addLecture(panel, data, stepHost, signal);
 
   // Streamlit's words follow the settings, once these have been still for a moment.
@@ -64,9 +64,9 @@ function keepAnswers(answers) {
 }
 
 // Streamlit calls this again for every page run.
-export function mount(component, base, Plotly) {
+export function mount(component, base, loadPlotly) {
   const parent = component.parentElement;
-  if (!mounted.has(parent)) mounted.set(parent, start(component, base, Plotly));
+  if (!mounted.has(parent)) mounted.set(parent, start(component, base, loadPlotly));
   const entry = Object.assign(mounted.get(parent), { component });
   entry.address.check();
   keepAnswers(component.data.answers);

@@ -51,7 +51,10 @@ def readings(settings: Settings) -> Points:
 
 @lru_cache(maxsize=64)
 def _points(values: tuple[float, ...], edits: str) -> Points:
-    return Points(np.array(values), np.zeros(len(values)), 0, edits)
+    try:
+        return Points(np.array(values), np.zeros(len(values)), 0, edits)
+    except ValueError:
+        raise ValueError("there are no readings left") from None
 
 
 def value_axis(settings: Settings) -> Axis:

@@ -87,7 +87,7 @@ def draw_expected(settings: Settings) -> Frame:
         Readout("Expected error rate", f"{1 - accuracy:.0%}", flat, "threshold"),
     ]
     sentence = (
-        f"Even the truth, {truth:g}, has an expected cross-entropy of {number(entropy)}: the entropy. "
+        f"Even the truth, {truth:g}, has an expected penalty of {number(entropy)}: the entropy. "
         f"Reporting {report:g} adds {number(kl)} to that: the KL divergence."
     )
     return Frame({"expected": plot}, readouts, sentence, facts)

@@ -7,7 +7,7 @@ import numpy as np
 
 from lossviz.fitting import Fit, noise_level
 from lossviz.lessons.huber.model import RECIPES, Sample, sample
-from lossviz.lessons.huber.seam import LARGEST, seam_plots
+from lossviz.lessons.huber.seam import INSET_REACH, LARGEST, seam_plots
 from lossviz.losses import LOSSES, Absolute, Huber
 from lossviz.losses.parameters import DELTA
 from lossviz.scene import catalogue
@@ -57,12 +57,16 @@ def draw(settings: Settings) -> Frame:
     )
     on_show = {name: losses[name] for name in shown}
     plots = {"fit": plot, **seam_plots(on_show, delta, reach, huber.residuals, settings["joined"])}
-    with_points = {"fit": plot}
-    if "huber" in shown and settings["joined"] and delta <= LARGEST * reach:  # Else see the inset.
-        with_points = plots
-    groups = ("dots", "data", ~beyond), ("crosses", "beyond", beyond)
-    mark_points(with_points, points, huber, *groups)
-    mark_focus(with_points, points, huber, in_focus(settings))
+    groups = [("dots", "data", ~beyond), ("crosses", "beyond", beyond)]
+    mark_points({"fit": plot}, points, huber, *groups)
+    is_true_huber = "huber" in shown and settings["joined"]
+    if is_true_huber:
+        if (
+            delta > LARGEST * reach
+        ):  # The inset has the points, but for those beyond even its range.
+            groups = [("crosses", "beyond", np.abs(huber.residuals) > INSET_REACH * delta)]
+        mark_points({name: plots[name] for name in ("penalty", "gradient")}, points, huber, *groups)
+    mark_focus(plots if is_true_huber else {"fit": plot}, points, huber, in_focus(settings))
 
     distances = {name: sampled.distance(fit) for name, fit in fits.items()}
     bills = {name: sampled.bill(fit) for name, fit in fits.items()}

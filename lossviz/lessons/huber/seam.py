@@ -11,6 +11,7 @@ from lossviz.scene.plot import Plot
 from lossviz.scene.text import number
 
 SMALLEST, LARGEST = 0.06, 0.9  # The shares of the r axis between which a seam can be seen.
+INSET_REACH = 2.5  # Times δ.
 # Where each plot is empty: its shares of the two axes.
 INSETS = {"penalty": ((0.2, 0.8), (0.4, 1.0)), "gradient": ((0.01, 0.47), (0.53, 1.0))}
 
@@ -26,14 +27,14 @@ def seam_plots(
         return plots
     near = {name: loss for name, loss in losses.items() if loss.power == 2}
     inside = np.abs(r) <= delta
-    for name, inner in _plots(near, delta, 2.5 * delta, joined, named=False).items():
+    for name, inner in _plots(near, delta, INSET_REACH * delta, joined, named=False).items():
         heights = Huber(delta).value(r) if name == "penalty" else Huber(delta).gradient(r)
         if joined and "huber" in losses:
             inner.add("dots", "data small", r[inside], heights[inside])
             inner.add("crosses", "beyond small", r[~inside], heights[~inside])
-        inner.text("huber", 0, inner.y.share(0.8), f"δ = {number(delta)}")
+        inner.text("huber inner", 0, inner.y.share(0.8), f"δ = {number(delta)}")
         plots[name].inset(inner, *INSETS[name])
-        plots[name].title += f" (inset: r to ±{number(2.5 * delta)})"
+        plots[name].title += f" (inset: r to ±{number(INSET_REACH * delta)})"
     return plots
 
 

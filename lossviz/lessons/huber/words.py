@@ -42,7 +42,7 @@ EXPLANATION = """
 
 PRESETS = {
     "One point far out in x": FAR_POINT,
-    "Same data, other units": "units=100",
+    "Same data, other units": "&units=100",
     "More than half spiked": "spikes=35&view=full",
     "The spikes were real": REAL,
     "Where Huber wins": "data=sine",

@@ -1,0 +1,46 @@
+"""The answer key in the teacher's guide, worked out afresh."""
+
+import re
+
+import numpy as np
+
+from lossviz import Huber, datasets, descend
+from lossviz.lessons import SCENES
+from tests.harness import ROOT
+from tests.lessons import frame_at
+
+GUIDE = (ROOT / "docs/teaching.md").read_text("utf-8")
+KEY = [
+    re.findall(r"\*\*(.*?)\*\*", each)
+    for each in re.split(r"\n\d\. ", GUIDE.split("### Answers")[1])
+]
+
+
+def test_how_often_huber_wins():
+    spiked, clean = (SCENES["huber-resampling"].at(f"data=sine&spikes={n}").facts for n in (3, 0))
+    assert KEY[1] == [f"{each:.0%}" for each in (spiked["huber"], clean["huber"], clean["squared"])]
+
+
+def test_the_spike_count_that_breaks_huber():
+    def fewest(seed):
+        return next(
+            n for n in range(36) if frame_at(f"/?spikes={n}&seed={seed}").facts["huber"] > 5
+        )
+
+    others = [fewest(seed) for seed in range(20)]
+    assert KEY[2] == [str(fewest(7)), f"{min(others)} to {max(others)}"]
+
+
+def test_the_climb_of_the_intercept():
+    data = datasets.thermostat()
+    intercepts = descend(data.x, data.y, Huber(0.5)).history[:, 0]
+    assert np.diff(intercepts).max() <= 0.05 * 0.5 + 1e-12
+    assert KEY[3] == [f"{72 / (0.05 * 0.5):,.0f}", f"{intercepts[-1]:.1f}"]
+
+
+def test_the_bakery():
+    facts = frame_at("/quantiles?by=costs&low=4").facts
+    assert KEY[4] == [
+        f"{facts['tau']:g}",
+        *(f"{facts['bills'][n]:.1f}" for n in ("pinball", "squared")),
+    ]

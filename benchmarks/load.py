@@ -6,6 +6,7 @@ import random
 import sys
 import time
 import urllib.request
+from functools import cache
 
 import numpy as np
 import psutil
@@ -63,15 +64,19 @@ def crowds():
                 report(f"{count} on {scene}", rates, server, megabits)
 
 
+@cache
+def large_upload(url):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    return direct.open(f"{url}/lossviz/upload", b'{"name": "a"}\n' + csv(200_000)).read().decode()
+
+
 async def large_fits(server):
     """Drags Tukey's c over 200,000 rows without pause."""
-    body = b'{"name": "large.csv"}\n' + await asyncio.to_thread(csv, 200_000)
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    token = (await asyncio.to_thread(direct.open, f"{server.url}/lossviz/upload", body)).read()
-    settings = {"upload": token.decode(), "losses": "tukey", "c": "5"}
+    settings = {"upload": large_upload(server.url), "losses": "tukey", "c": "5"}
     async with visitors.panel(server.port, "your-data", settings) as panel:
         while True:
             await panel.drag("c", [str(c) for c in range(2, 60)], 5)
+            panel.have.clear()
 
 
 async def flood(server):
@@ -91,7 +96,7 @@ def neighbours():
         assert not any(task.done() for task in heavy)
         return rates
 
-    for neighbour, count in (large_fits, 4), (flood, 1):
+    for neighbour, count in (large_fits, 8), (flood, 1):
         with serving() as server:
             time.sleep(3)
             rates = asyncio.run(beside(server, neighbour, count))

@@ -66,7 +66,7 @@ def test_a_link_keeps_its_meaning(link):
     path, _, query = link.partition("?")
     scene = PAGES[path].scene
     settings = scene.read(dict(parse_qsl(query)), strict=True)
-    written = {each.key: each.write(settings[each.key]) for each in scene.table(settings)}
+    written = {each.key: each.write(settings[each.key]) for each in scene.all_controls(settings)}
     assert written.items() >= dict(parse_qsl(query + "&" + MEANINGS[link])).items()
     assert scene.read(dict(parse_qsl(scene.link(settings)))) == settings
 

@@ -24,7 +24,7 @@ def texts(plot):
 
 
 def on_show(settings, name):
-    return [each.key for each in SCENES[name].table(settings) if each.place != "hidden"]
+    return [each.key for each in SCENES[name].all_controls(settings) if each.place != "hidden"]
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -103,7 +103,7 @@ def test_the_guess_can_land_on_every_minimum(query, loss):
     best, axis = frame.facts[loss], frame.plots["pulls"].x
     share = float(np.clip(axis.place(best), 0, 1))
     dragged = after("best-guess", query, ["gesture", "move", -1, share - 0.005, 0.9])
-    (slider,) = (each for each in scene.table(dragged) if each.key == "guess")
+    (slider,) = (each for each in scene.all_controls(dragged) if each.key == "guess")
     landed = scene.draw(dragged)
     assert dragged["guess"] == approx(best, rel=1e-5) and dragged["guess"] in slider.stops
     assert "No guess does better" in landed.sentence
@@ -159,7 +159,9 @@ def test_each_training_claim_survives_a_new_sample(query, verdicts):
 def test_the_mark_on_the_slider_parts_the_stable_rates_from_the_rest(rescale):
     scene = SCENES["training"]
     (slider,) = (
-        each for each in scene.table(after("training", f"rescale={rescale}")) if each.key == "lr"
+        each
+        for each in scene.all_controls(after("training", f"rescale={rescale}"))
+        if each.key == "lr"
     )
     last = int(slider.describe()["limit"][0] * (len(slider.stops) - 1))
     below, above = (scene.at(f"rescale={rescale}&lr={lr}") for lr in slider.stops[last : last + 2])

@@ -49,7 +49,7 @@ def assert_sound(frame):
 
 def any_extremes(scene, generator):
     settings = {}
-    for control in scene.table(settings):
+    for control in scene.all_controls(settings):
         values = [control.default, *extremes(control) * (not control.fleeting)]
         settings[control.key] = values[generator.integers(len(values))]
     return settings

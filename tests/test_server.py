@@ -118,6 +118,19 @@ def test_work_ahead_takes_turns_among_visitors():
     asyncio.run(play())
 
 
+def test_an_upload_takes_no_turns_from_others():
+    async def play():
+        desk = Desk()
+        visitor = await desk.visitor(wish(1, {"upload": "token"}, "c", MANY))
+        for stop in MANY:
+            visitor.hear(read_wish(wish(2, {"upload": "token", "c": stop}, "c", MANY)))
+        await desk.finish(0)
+        assert [[each.get("c") for each in job] for _, job in desk.jobs] == [[None], [MANY[-1]]]
+        assert not desk.turns.locked()
+
+    asyncio.run(play())
+
+
 def test_a_frame_is_made_again_only_if_the_panel_has_had_it_and_lost_it():
     async def play():
         desk = Desk()

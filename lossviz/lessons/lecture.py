@@ -76,7 +76,7 @@ def _step(entry: Any) -> Step:
     texts = {key: text for key, text in given if key not in NOT_OF_THE_VIEW}
     settings = scene.read(texts or dict(parse_qsl(scene.opening)), strict=True)
     scene.draw(settings)  # Raises ValueError if there is no picture.
-    offered = [each.key for each in scene.table(settings) if each.place != "hidden"]
+    offered = [each.key for each in scene.all_controls(settings) if each.place != "hidden"]
     controls = entry.get("controls", [])
     if not isinstance(controls, list) or not all(each in offered for each in controls):
         raise ValueError(f"controls must be a list of some of {offered}")

@@ -22,8 +22,7 @@ def encode(scene: Scene, settings: Settings, frame: Frame | ValueError) -> Json:
     """Given an error for a frame, it says why there is none. The controls still work."""
     if isinstance(frame, ValueError):
         return {**_controls(scene, settings), "error": _error(frame)}
-    notice = settings["notice"] or frame.notice
-    return {**_controls(scene, settings), **_picture(frame), "notice": notice}
+    return {**_controls(scene, settings), **_picture(frame)}
 
 
 def _error(error: ValueError) -> Json:
@@ -34,13 +33,13 @@ def _error(error: ValueError) -> Json:
 
 
 def _controls(scene: Scene, settings: Settings) -> Json:
-    table = list(scene.table(settings))
-    shown = [each for each in table if each.place != "hidden"]
+    controls = list(scene.all_controls(settings))
+    shown = [each for each in controls if each.place != "hidden"]
     sliders = [each.key for each in shown if isinstance(each, Slider)]
     lead = next((key for key in (*scene.lead, *sliders) if key in sliders), "")
     return {
         "controls": [each.describe() for each in sorted(shown, key=lambda each: each.key != lead)],
-        "values": {each.key: each.show(settings[each.key]) for each in table},
+        "values": {each.key: each.show(settings[each.key]) for each in controls},
         "lead": lead,
         "buttons": list(scene.buttons),
         "presets": list(scene.presets.items()),
@@ -57,6 +56,7 @@ def _picture(frame: Frame) -> Json:
         "readouts": {str(i): readout._asdict() for i, readout in enumerate(frame.readouts)},
         "listings": [_listing(each) for each in frame.listings],
         "sentence": frame.sentence,
+        "notice": frame.notice,
         "editable": frame.editable,
     }
 

@@ -95,14 +95,19 @@ class Plot:
     def curve(self, style: str, x: Floats, y: Floats, name: str, near: float = 0.85) -> None:
         """A line with its name beside it, `near` this share of the way along if there is room.
 
-        If it lies wholly off the scale, its name says where it went.
+        A `near` of 1 puts the name after its end. If the line lies wholly above or below the
+        scale, its name says where it went.
         """
         self.add("line", style, x, y)
         seen = np.flatnonzero((self.y.low <= y) & (y <= self.y.high))
-        if len(seen):
+        if len(seen) and near == 1:
+            self.text(f"{style} at-end", x[seen[-1]], y[seen[-1]], name)
+        elif len(seen):
             shares = (near + np.array([0, -0.12, 0.12, -0.25, -0.4, -0.55, -0.7])) % 1
             spots = seen[(shares * len(seen)).astype(int)]
             self.text(style, x[spots], y[spots], name)
+        elif y.min() < self.y.low < y.max():  # It leaps from one side to the other.
+            self.text(style, x[len(x) // 2], self.y.high, f"{name} ↕")
         else:
             where = f"{name} {'↑' if y[0] > self.y.high else '↓'} {number(float(y.mean()))}"
             self.text(style, [self.x.share(each) for each in (0.5, 0.2, 0.8)], y[0], where)

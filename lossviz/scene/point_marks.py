@@ -21,8 +21,10 @@ def mark_points(
     for kind, style, chosen in groups:
         r, ids = residuals(points, fit, chosen), points.ids[chosen]
         for name, (x, y) in _places(points.x[chosen], points.y[chosen], r, fit.loss).items():
-            if name in plots:
-                plots[name].dots(style, x, y, ids, kind, None if name == "fit" else _at_residual)
+            if name == "fit" and name in plots:
+                plots[name].dots(style, x, y, ids, kind)
+            elif name in plots:  # These are small, so a pin's label may have to go.
+                plots[name].dots(f"{style} optional", x, y, ids, kind, _at_residual)
 
 
 def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) -> None:

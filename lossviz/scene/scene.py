@@ -39,14 +39,14 @@ class Scene:
     draw_together: Callable[[Sequence[Settings]], list[Frame]] | None = None
     batch: int = 8  # How many frames are worth drawing at once.
 
-    def table(self, settings: Settings) -> Iterator[Control]:
+    def all_controls(self, settings: Settings) -> Iterator[Control]:
         yield from (PRESENT, NOTICE)
         yield from self.controls(settings)
 
     def read(self, texts: Texts, strict: bool = False) -> Settings:
         """A bad value falls back to its default, or, if `strict`, raises ValueError."""
         settings: Settings = {}
-        for control in self.table(settings):
+        for control in self.all_controls(settings):
             settings[control.key] = control.default
             if control.key in texts:
                 try:
@@ -62,7 +62,7 @@ class Scene:
         """The texts that restore these settings. Those at their defaults need none."""
         return {
             each.key: each.write(settings[each.key])
-            for each in self.table(settings)
+            for each in self.all_controls(settings)
             if settings[each.key] != each.default and not each.fleeting and chosen(each)
         }
 
@@ -75,7 +75,7 @@ class Scene:
         return urlencode(texts, safe=",")
 
     def _spelled(self, settings: Settings, chosen: Callable[[Control], bool]) -> dict[str, str]:
-        return {c.key: c.write(settings[c.key]) for c in self.table(settings) if chosen(c)}
+        return {c.key: c.write(settings[c.key]) for c in self.all_controls(settings) if chosen(c)}
 
     def at(self, query: str = "") -> Frame:
         """The frame that a link such as `delta=5&spikes=8` opens."""
@@ -107,20 +107,20 @@ class Scene:
         return self.read({**self.write(settings), **changes})
 
     def _set(self, settings: Settings, key: str, text: str) -> Settings:
-        table = {each.key: each for each in self.table(settings)}
-        if key not in table:
+        controls = {each.key: each for each in self.all_controls(settings)}
+        if key not in controls:
             return settings
-        if isinstance(table[key], Typed):
-            table[key].read(text)  # A typing mistake is worth a message.
-        earlier = list(table)[: list(table).index(key)]
-        stay = self.write(settings, lambda each: each.key in earlier or not table[key].restarts)
-        return self.read({**stay, **table[key].carry(settings), key: text})
+        if isinstance(controls[key], Typed):
+            controls[key].read(text)  # A typing mistake is worth a message.
+        earlier = list(controls)[: list(controls).index(key)]
+        stay = self.write(settings, lambda each: each.key in earlier or not controls[key].restarts)
+        return self.read({**stay, **controls[key].carry(settings), key: text})
 
     def _open(self, query: str, kept: Texts) -> Settings:
         """A link cannot set what is private, such as the token of somebody's upload."""
         given = dict(parse_qsl(query))
         settings: Settings = {}
-        for control in self.table(settings):
+        for control in self.all_controls(settings):
             texts = kept if control.private or control.key not in given else given
             try:
                 settings[control.key] = control.read(texts[control.key])

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from lossviz.checks import Indices
 from lossviz.tables.dates import is_date
 from lossviz.tables.grid import HEAD_ROWS, Grid, Mask, matches
 from lossviz.tables.limits import MAX_ROWS, TOO_MANY_ROWS
@@ -63,33 +65,59 @@ def find_table(grid: Grid, delimiter: str = "") -> Table | None:
     )
 
 
+class Cells(NamedTuple):
+    """What each cell near the top of the file holds, by row and column."""
+
+    value: Mask  # A number or a date.
+    word: Mask  # Any other text, except a mark for a missing value.
+    unit: Mask
+
+
 def _find_header(head: Grid) -> tuple[list[str], int]:
     """The column labels, if there are any, and the index of the first data row."""
-    cells, shape = head.block(), (len(head), head.width)
-    value = is_value(cells).reshape(shape)
-    if not value.any():
+    texts = head.block()
+    cells = _classify(texts, (len(head), head.width))
+    has_value = cells.value.any(axis=1)
+    if not has_value.any():
         return [], 0
-    # A lone row of years, as in "country, 2023, 2024", is a header.
-    all_years = (value == matches(cells, r"(19|20)\d\d").reshape(shape)).all(1) & (value.sum(1) > 1)
-    if all_years.sum() == 1 and all_years[value.any(1).argmax()] and value.any(1).sum() > 2:
-        value[all_years] = False
-    word = ~matches(cells, MISSING).reshape(shape) & ~value
-    units = matches(cells, UNIT).reshape(shape).sum(1)
-
-    valued = value.sum(1) > 0
-    numeric = value.sum(0) >= np.maximum(word[valued].sum(0), 1)
-    filled = (value | word)[:, (value | word)[valued].any(0)]
-    fullness, worded = filled.sum(1), word[:, numeric].sum(1) > 0
-    typical = valued & ~worded & (fullness >= np.median(fullness[valued]))
-    first_data = int((typical if typical.any() else valued).argmax())
-    title = (fullness == 1) & filled[:, 0] & (filled.shape[1] > 1)
-    candidates = np.flatnonzero((worded & ~title)[:first_data])
+    # A row may be a header if it has words in columns that otherwise hold numbers.
+    is_numeric = cells.value.sum(axis=0) >= np.maximum(cells.word[has_value].sum(axis=0), 1)
+    has_names = cells.word[:, is_numeric].any(axis=1)
+    fullness, is_title = _fullness(cells, has_value)
+    is_typical = has_value & ~has_names & (fullness >= np.median(fullness[has_value]))
+    first_data = int((is_typical if is_typical.any() else has_value).argmax())
+    candidates = np.flatnonzero((has_names & ~is_title)[:first_data])
     if not candidates.size:
-        return [], int((valued & ~worded).argmax())
-    at = int(max(candidates, key=lambda i: (not valued[i], fullness[i], -units[i], i)))
-    labels = cells[at * head.width :][: head.lengths[at]].to_pylist()
-    has_units_row = worded[at + 1] and not valued[at + 1]
-    return [_tidy_label(label) for label in labels], at + 1 + int(has_units_row)
+        return [], int((has_value & ~has_names).argmax())
+
+    def merit(row: int) -> tuple[int, ...]:
+        """No values first; then the fullest, the one with fewest units, and the lowest."""
+        return not has_value[row], fullness[row], -cells.unit[row].sum(), row
+
+    header = int(max(candidates, key=merit))
+    labels = texts[header * head.width :][: head.lengths[header]].to_pylist()
+    has_units_row = has_names[header + 1] and not has_value[header + 1]
+    return [_tidy_label(label) for label in labels], header + 1 + int(has_units_row)
+
+
+def _classify(texts: pa.Array, shape: tuple[int, int]) -> Cells:
+    value = is_value(texts).reshape(shape)
+    # A lone row of years above the data, as in "country, 2023, 2024", holds names.
+    is_year = matches(texts, r"(19|20)\d\d").reshape(shape)
+    only_years = (value == is_year).all(axis=1) & (value.sum(axis=1) > 1)
+    rows_with_values = np.flatnonzero(value.any(axis=1))
+    if only_years.sum() == 1 and len(rows_with_values) > 2 and only_years[rows_with_values[0]]:
+        value[only_years] = False
+    word = ~matches(texts, MISSING).reshape(shape) & ~value
+    return Cells(value, word, matches(texts, UNIT).reshape(shape))
+
+
+def _fullness(cells: Cells, has_value: Mask) -> tuple[Indices, Mask]:
+    """How many of the data's columns each row fills, and whether it is a title in the first."""
+    filled = cells.value | cells.word
+    filled = filled[:, filled[has_value].any(axis=0)]
+    count = filled.sum(axis=1)
+    return count, (count == 1) & filled[:, 0] & (filled.shape[1] > 1)
 
 
 def _tidy_label(label: str) -> str:

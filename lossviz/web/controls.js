@@ -12,20 +12,20 @@ export class Controls {
   }
 
   draw({ controls, values, lead }) {
-    if (controls !== this.table) this.arrange(this.needed((this.table = controls), lead), lead);
+    if (controls !== this.described) this.arrange(this.needed((this.described = controls), lead), lead);
     for (const root of this.built.values()) root.show(values[root.dataset.control]);
   }
 
   // A lecture's step names its controls. By default they are the main slider and Play.
-  needed(table, lead) {
+  needed(described, lead) {
     const { only } = this.panel.host;
     const isNeeded = ({ key, kind }) => (only.length ? only.includes(key) : key === lead || kind === "timeline");
     const inSight = (control) => (control.place === "more" ? { ...control, place: "side" } : control);
-    return only ? table.filter(isNeeded).map(inSight) : table;
+    return only ? described.filter(isNeeded).map(inSight) : described;
   }
 
-  arrange(table, lead) {
-    const wanted = new Map(table.map((control) => [JSON.stringify(control), control]));
+  arrange(described, lead) {
+    const wanted = new Map(described.map((control) => [JSON.stringify(control), control]));
     for (const [description, root] of this.built) {
       if (!wanted.has(description) && this.built.delete(description)) this.discard(root);
     }

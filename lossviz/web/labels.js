@@ -1,8 +1,10 @@
 // Finds each label a place beside its point or curve, clear of the ink and of other labels.
 
 // Where a label may stand, as steps of half its own size from its point. Near ones come first.
-const NEAR = [[0, -1], [0, 1], [1, 0], [-1, 0], [0, -1.5], [0, 1.5], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0]];
+const NEAR = [...SIDES, [0, -1.5], [0, 1.5], [1, -1], [-1, -1], [1, 1], [-1, 1]];
 const FURTHER = [[0, -2.5], [0, 2.5], [1.4, 0], [-1.4, 0], [0, -4], [0, 4], [0, -5.5], [0, 5.5]];
+const AT_END = [[1, 0], [1, 0.5], [1, -0.5], [1, 1], [1, -1], [1, 1.6], [1, -1.6]];
 const TRACED = new Set(["line", "arrows", "segments"]);
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -19,10 +21,13 @@ class Ink {
     if (column >= 0 && column < this.columns && row >= 0) this.cells[row * this.columns + column] = 1;
   }
 
-  add(kind, points) {
+  add({ kind, style }, points) {
     if (kind === "area") return;
     if (!TRACED.has(kind)) {
-      for (const [x, y] of points) for (const d of [-3, 3]) this.dab(x + d, y + d), this.dab(x + d, y - d);
+      const radius = this.cell * (kind === "halos" ? 1.8 : kind === "pins" || style.includes("big") ? 1.3 : 0.6);
+      for (const [x, y] of points) {
+        for (const [across, down] of SIDES) this.dab(x + across * radius, y + down * radius);
+      }
       return;
     }
     for (let i = 1; i < points.length; i += kind === "line" ? 1 : 2) {
@@ -45,10 +50,10 @@ class Ink {
 
 const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
-function* spots(points, width, height, box) {
+function* spots({ mark, pixels }, width, height, box) {
   const within = (value, size, room) => Math.min(Math.max(value - size / 2, 0), room - size);
-  for (const offsets of [NEAR, FURTHER]) {
-    for (const [x, y] of points) {
+  for (const offsets of [mark.style.includes("at-end") ? AT_END : NEAR, FURTHER]) {
+    for (const [x, y] of pixels) {
       for (const [across, down] of offsets) {
         const left = within(x + across * (width / 2 + 0.55 * box.em), width, box.width);
         const top = within(y + down * (height / 2 + 0.4 * box.em), height, box.height);
@@ -63,7 +68,7 @@ export function placeLabels(drawn, box) {
   const labels = drawn.filter(({ mark }) => mark.kind === "text");
   if (!labels.length) return [];
   const ink = new Ink(box);
-  for (const { mark, pixels } of drawn) if (mark.kind !== "text") ink.add(mark.kind, pixels);
+  for (const { mark, pixels } of drawn) if (mark.kind !== "text") ink.add(mark, pixels);
   if (ruler.setFont !== box.font) ruler.font = ruler.setFont = box.font;
   const taken = [];
   const insets = drawn.filter(({ mark }) => mark.style === "inset").map(({ pixels }) => {
@@ -74,11 +79,12 @@ export function placeLabels(drawn, box) {
     const width = ruler.measureText(node.mark.text).width + 0.3 * box.em;
     const barred = node.mark.style.includes("inner") ? taken : [...taken, ...insets];
     let [best, least] = [null, Infinity];
-    for (const spot of width < box.width ? spots(node.pixels, width, 1.1 * box.em, box) : []) {
+    for (const spot of width < box.width ? spots(node, width, 1.1 * box.em, box) : []) {
       const covered = barred.some((other) => overlap(spot, other)) ? Infinity : ink.under(spot);
       if (covered < least) [best, least] = [spot, covered];
       if (!least) break;
     }
+    if (least > 0 && node.mark.style.includes("optional")) best = null;
     if (best) taken.push(best);
     return [node, best];
   });

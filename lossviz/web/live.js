@@ -65,7 +65,7 @@ export class LiveView {
     if (waiting) this.stalling ??= setTimeout(() => this.root.setAttribute("aria-busy", true), 200);
   }
 
-  // `problem` is one that the panel itself has met, such as a refused file.
+  // `problem` is about the last thing done, such as a refused file, and lasts until the next.
   drawNotice(problem = this.problem) {
     this.problem = problem;
     const { error, notice } = this.frame ?? {};

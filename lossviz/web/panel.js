@@ -58,7 +58,8 @@ export class Panel {
     live.ondraw = (frame, isCurrent) => this.draw(frame, isCurrent);
     live.onframes = () => state.catchUp(live.feed.cache);
     state.addEventListener("change", () => queueMicrotask(live.onframes));
-    state.addEventListener("interrupt", () => ((this.aim = null), live.drawNotice("")));
+    state.addEventListener("interrupt", () => (this.aim = null));
+    state.addEventListener("settle", ({ detail }) => live.drawNotice(detail.values.notice.text));
   }
 
   buildTools() {
@@ -149,7 +150,6 @@ export class Panel {
       return true;
     } catch (error) {
       this.live.drawNotice(error.message);
-      this.state.addEventListener("settle", () => this.live.drawNotice(""), { once: true });
       return false;
     }
   }

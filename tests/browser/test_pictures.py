@@ -85,9 +85,9 @@ def test_the_guess_is_dragged_onto_the_mean_and_readings_are_typed(server, page)
 
 def test_the_slice_is_dragged_along_x(server, page):
     visit(page, f"{server.url}/quantiles")
-    page.mouse.move(*spot(page, "fit", 0.5, 1))
+    page.mouse.move(*spot(page, "fit", 110 / 245, 1))
     page.mouse.down()
-    page.mouse.move(*spot(page, "fit", 170 / 220, 0.8), steps=5)
+    page.mouse.move(*spot(page, "fit", 170 / 245, 0.8), steps=5)
     page.mouse.up()
     assert link(page) == {"at": "200"}
 

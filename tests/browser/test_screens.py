@@ -55,7 +55,7 @@ OVERLAPPING = """(screen) => {
 @pytest.mark.parametrize("address", ADDRESSES)
 def test_nothing_is_cut_off_at_any_width(server, page, address):
     visit(page, server.url + address)
-    for width, height in (360, 740), (600, 900), (768, 1024), (900, 700), (1024, 768), (1920, 1080):
+    for width, height in (360, 740), (600, 900), (768, 1024), (870, 700), (1024, 768), (1920, 1080):
         page.set_viewport_size({"width": width, "height": height})
         settle(page)
         screen = page.locator(".lv-screen")

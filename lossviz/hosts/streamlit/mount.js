@@ -52,7 +52,7 @@ function start(component, base, loadPlotly) {
     if (!link || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     panel.state.replace("preset", link.search.slice(1));
-    panel.screen.scrollIntoView({ block: innerWidth > 700 ? "end" : "start" });
+    panel.screen.scrollIntoView();
   }, { signal });
   return entry;
 }

@@ -61,15 +61,18 @@ def _number_line(points: Points, loss: Loss, guess: float, pulls: Floats, axis: 
     plot.add("line", "axis number-line", [axis.low, axis.high], [0, 0])
     at = float(axis.clip(guess))
     plot.add("line", "guide", [at, at], [0, HANDLE])
-    sides = {"up": (pulls[pulls > 0], axis.high - at), "down": (pulls[pulls < 0], at - axis.low)}
-    # One scale for both sides: the largest at which each fits its room.
-    widest = 0.4 * (axis.high - axis.low)
-    fitting = [min(room, widest) / abs(side.sum()) for side, room in sides.values() if len(side)]
-    for way, (side, _) in sides.items():
+    sides = {"up": np.sort(pulls[pulls > 0]), "down": -np.sort(-pulls[pulls < 0])}
+    scale = 0.4 * (axis.high - axis.low) / (max(abs(side.sum()) for side in sides.values()) or 1)
+    # The rope is tied at the guess, or as near to it as leaves room for both sides.
+    knot = np.clip(
+        at, axis.low - scale * sides["down"].sum(), axis.high - scale * sides["up"].sum()
+    )
+    plot.add("line", "guide", [knot, at], [ROPE, HANDLE])
+    for way, side in sides.items():
         if len(side):
-            ends = at + 0.97 * min(fitting) * np.append(0, side[np.argsort(np.abs(side))].cumsum())
+            ends = knot + scale * np.append(0, side.cumsum())
             plot.pairs("arrows", loss.name, ends[:-1], ROPE, ends[1:], ROPE)
-            plot.text(loss.name, [ends[-1], at], ROPE, f"{way} {number(abs(side.sum()))}")
+            plot.text(loss.name, [ends[-1], knot], ROPE, f"{way} {number(abs(side.sum()))}")
     plot.dots("data big", points.x, _stacked(axis.place(axis.clip(points.x))), points.ids)
     plot.dots("yours big handle", at, HANDLE, np.array([GUESS]))
     plot.text("yours handle", at, HANDLE, f"your guess, {number(guess, 4)}: drag it")

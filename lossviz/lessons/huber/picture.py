@@ -58,7 +58,8 @@ def draw(settings: Settings) -> Frame:
     on_show = {name: losses[name] for name in shown}
     plots = {"fit": plot, **seam_plots(on_show, delta, reach, huber.residuals, settings["joined"])}
     groups = [("dots", "data", ~beyond), ("crosses", "beyond", beyond)]
-    mark_points({"fit": plot}, points, huber, *groups)
+    size = " big" if len(beyond) < 20 else ""  # Among few points, each one matters.
+    mark_points({"fit": plot}, points, huber, ("dots", f"data{size}", ~beyond), groups[1])
     is_true_huber = "huber" in shown and settings["joined"]
     if is_true_huber:
         if (

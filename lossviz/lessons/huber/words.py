@@ -9,7 +9,7 @@ from lossviz.lessons.lesson import Details, Lesson, Question
 from lossviz.scene import catalogue
 
 FAR_POINT = "data=ramp&edits=12_10_2"
-REAL = "real=1&spikes=12&view=full"
+REAL = "real=1&spikes=12"
 
 EXPLANATION = """
     Huber loss is a parabola within δ and a straight line beyond, and the two meet with equal value
@@ -43,7 +43,7 @@ EXPLANATION = """
 PRESETS = {
     "One point far out in x": FAR_POINT,
     "Same data, other units": "&units=100",
-    "More than half spiked": "spikes=35&view=full",
+    "More than half spiked": "spikes=35",
     "The spikes were real": REAL,
     "Where Huber wins": "data=sine",
 }

@@ -40,12 +40,13 @@ def draw(settings: Settings) -> Frame:
     misses = np.array([error, -1.0 if error < 0 else 1.0])  # One degree, on the same side.
     for plot in plots.values():
         plot.upright("guide", error)
+    crowding = " optional" if len(losses) > 5 else ""  # The cards have the values too.
     readouts, costs, ratios, pulls = [], {}, {}, {}
     for name, loss in losses.items():
         costs[name], one_degree = loss.value(misses)
         pulls[name] = loss.gradient(misses)[0]
         for plot, height in zip(plots.values(), (costs[name], pulls[name]), strict=True):
-            plot.dots(f"{name} big", error, height, says=lambda _, y: number(y, 4))
+            plot.dots(f"{name} big{crowding}", error, height, says=lambda _, y: number(y, 4))
             if plot.x.clip(error) == error and plot.y.clip(height) == height and len(losses) < 4:
                 plot.text(name, error, height, number(height, 4))
         value, note = f"costs {number(costs[name])}", "A 1° miss is free"
@@ -58,10 +59,10 @@ def draw(settings: Settings) -> Frame:
     plots["penalty"].description = "What each loss charges, against the error."
     plots["gradient"].description = "How hard each loss pulls, against the error."
     facts = {"costs": costs, "ratios": ratios, "pulls": pulls}
-    return Frame(plots, readouts, _sentence(error, ratios), facts, LAYOUT)
+    return Frame(plots, readouts, _sentence(error, costs, ratios), facts, LAYOUT)
 
 
-def _sentence(error: float, ratios: dict[str, float]) -> str:
+def _sentence(error: float, costs: dict[str, float], ratios: dict[str, float]) -> str:
     if error == 0:
         return f"Forecast {FORECAST}°, outcome {FORECAST}°: that costs nothing under any loss."
     is_weather = abs(error) < FAR[0]
@@ -71,7 +72,8 @@ def _sentence(error: float, ratios: dict[str, float]) -> str:
         f"{number(ratio)}× a 1° miss under {LOSSES[name].label} loss"
         for name, ratio in list(ratios.items())[:2]
     ]
-    return story + miss + (f", which costs {' and '.join(prices)}." if prices else ".")
+    plain = [f"{number(cost)} under {LOSSES[name].label} loss" for name, cost in costs.items()]
+    return f"{story}{miss}, which costs {' and '.join(prices or plain)}."
 
 
 def _worked(error: float) -> Callable[[Settings], Texts]:

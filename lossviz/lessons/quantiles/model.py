@@ -22,13 +22,14 @@ class Story(NamedTuple):
     slices: tuple[float, ...]
 
 
+# Each x axis leaves room on the right for the names of the curves.
 STORIES = {
     "houses": Story(
         "Houses",
         "Synthetic house prices",
         (3, 1),
         1,
-        Axis("Floor area (m²)", 30, 250),
+        Axis("Floor area (m²)", 30, 275),
         Axis("Price (thousands)", 0, 1200),
         400,
         even_stops(40, 240, 2),
@@ -38,7 +39,7 @@ STORIES = {
         "Synthetic temperatures",
         (1, 4),
         2,
-        Axis("Hour of the day", 5.5, 21.5),
+        Axis("Hour of the day", 5.5, 23.7),
         Axis("Temperature (°C)", 5, 32),
         10,
         even_stops(6, 21, 0.15),
@@ -48,7 +49,7 @@ STORIES = {
         "Synthetic delivery times",
         (9, 1),
         1,
-        Axis("Distance (km)", 0.5, 10.5),
+        Axis("Distance (km)", 0.5, 11.6),
         Axis("Minutes", 0, 100),
         40,
         even_stops(1, 10, 0.1),
@@ -58,8 +59,8 @@ STORIES = {
         "Belgian households (Engel, 1857)",
         (3, 1),
         1,
-        Axis("Income (francs)", 0, 5200),
-        Axis("Food spending (francs)", 0, 2800),
+        Axis("Income (francs)", 0, 5800),
+        Axis("Food spending (francs)", 0, 3600),
         800,
         even_stops(400, 2400, 20),
     ),

@@ -74,11 +74,12 @@ def draw(settings: Settings) -> Frame:
     quantile = fits["pinball"]
     plot = Plot(story.title, story.x, story.y)
     x = np.linspace(*points.basis.span, 120)
-    crossings = _fan(plot, points, x) if settings["fan"] else 0
+    crossings = _fan(plot, points, x, loss.tau) if settings["fan"] else 0
     titles = {"pinball": f"Quantile {number(loss.tau)}", "absolute": "Median", "squared": "Mean"}
     on_show = ["pinball"] if settings["fan"] else list(fits)
     for name in on_show:
-        plot.curve(name, x, fits[name].predict(x), titles[name], near=0.93)
+        label = f"τ = {number(loss.tau)}" if name == "pinball" else titles[name]
+        plot.curve(name, x, fits[name].predict(x), label, near=1)
     if data.quantile:
         plot.curve("truth", x, data.quantile(x, loss.tau), "true quantile", near=0.3)
     plot.legend += [("dots", "data", "below"), ("crosses", "beyond", "on or above")]
@@ -129,11 +130,12 @@ def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
     return edit(settings, gesture, Canvas(data.x, data.y, story.x, story.y))
 
 
-def _fan(plot: Plot, points: Points, x: Floats) -> int:
+def _fan(plot: Plot, points: Points, x: Floats, chosen: float) -> int:
     """Draw the fan, ring each place where two neighbouring curves swap order, and count them."""
     curves = np.array([points.fit(Pinball(tau)).predict(x) for tau in FAN])
     for tau, curve in zip(FAN, curves, strict=True):
-        plot.curve("pinball fan", x, curve, f"{tau}", near=0.8)
+        if tau != chosen:  # That one is drawn boldly.
+            plot.curve("pinball fan", x, curve, f"{tau}", near=1)
     inverted = np.diff(curves, axis=0) < -1e-9 * (plot.y.high - plot.y.low)
     lower, at = np.nonzero(np.diff(inverted, axis=1))
     plot.add("halos", "alarm", x[at], curves[lower, at], "crossing")

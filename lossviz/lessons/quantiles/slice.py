@@ -53,7 +53,7 @@ def _true(data: SpreadDataset, at: float, tau: float) -> tuple[Outline, dict[str
 
 
 def _seen(y: Floats, tau: float, axis: Axis) -> tuple[Outline, dict[str, float]]:
-    counts, edges = np.histogram(y, axis.grid(29))
+    counts, edges = np.histogram(y, axis.grid(37))
     outline = edges.repeat(2)[1:-1], 1.0 * counts.repeat(2)
     quantile = float(np.quantile(y, tau, method="inverted_cdf"))
     return outline, {"squared": y.mean(), "absolute": float(np.median(y)), "pinball": quantile}

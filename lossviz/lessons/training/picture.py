@@ -70,7 +70,7 @@ def _draw(settings: Settings, traces: dict[str, Trace]) -> Frame:
     plots = {
         "fit": _curves(data, runs, TEMPERATURES[settings["view"]]),
         "loss": _losses(traces, runs),
-        "wobble": _wobbles(runs, reach=0.25 if settings["rescale"] else 1.2),
+        "wobble": _wobbles(runs, reach=0.25 if settings["rescale"] else 1.6),
     }
     readouts = []
     facts: dict[str, Any] = {"limit": LIMITS[settings["rescale"]]}

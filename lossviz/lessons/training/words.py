@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from lossviz.lessons.lesson import Details, Lesson, Question
+from lossviz.lessons.training.listings import LISTINGS
 from lossviz.lessons.training.picture import TRAINING
-from lossviz.lessons.training.tables import TABLES
 from lossviz.scene import catalogue
 from lossviz.training.loop import gradient_descent
 
@@ -82,7 +82,7 @@ LESSON = Lesson(
         ),
     ),
     explanation=EXPLANATION,
-    details=(Details("The numbers behind the runs", TABLES),),
+    details=(Details("The numbers behind the runs", LISTINGS),),
     losses=lambda settings: catalogue.labelled(catalogue.CLASSIC, settings),
     source=(gradient_descent,),
 )

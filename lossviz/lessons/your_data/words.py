@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from lossviz.lessons.lesson import Details, Export, Lesson, Question
 from lossviz.lessons.your_data import exports
+from lossviz.lessons.your_data.listings import LISTINGS
 from lossviz.lessons.your_data.picture import YOUR_DATA
-from lossviz.lessons.your_data.tables import TABLES
 from lossviz.scene import catalogue
 
 FAR_POINT = "data=leverage&losses=squared,huber,tukey,barron"
@@ -63,7 +63,7 @@ LESSON = Lesson(
         ),
     ),
     explanation=EXPLANATION,
-    details=(Details("Scores, distrusted points and equations", TABLES, is_open=True),),
+    details=(Details("Scores, distrusted points and equations", LISTINGS, is_open=True),),
     exports={
         "lossviz.csv": Export("Data and fits as CSV", exports.csv),
         "lossviz_fit.py": Export("Python script", exports.script),

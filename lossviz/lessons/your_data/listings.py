@@ -55,4 +55,4 @@ def _distrusted(data: Source, points: Points, robust: Fit) -> Listing:
     return Listing(caption, ["Row", data.x_name, data.y_name, "Residual"], cells)
 
 
-TABLES = Scene("your-data-tables", data_controls, draw)
+LISTINGS = Scene("your-data-listings", data_controls, draw)

@@ -45,4 +45,4 @@ def _cell(value: float, decimals: int) -> str:
     return fixed(value, decimals) if abs(value) < 1e6 else "diverged"
 
 
-TABLES = Scene("training-tables", training_controls, draw)
+LISTINGS = Scene("training-listings", training_controls, draw)

@@ -77,12 +77,12 @@ def _find_header(head: Grid) -> tuple[list[str], int]:
     """The column labels, if there are any, and the index of the first data row."""
     texts = head.block()
     cells = _classify(texts, (len(head), head.width))
-    has_value = cells.value.any(axis=1)
+    has_value = np.asarray(cells.value.any(axis=1))
     if not has_value.any():
         return [], 0
     # A row may be a header if it has words in columns that otherwise hold numbers.
     is_numeric = cells.value.sum(axis=0) >= np.maximum(cells.word[has_value].sum(axis=0), 1)
-    has_names = cells.word[:, is_numeric].any(axis=1)
+    has_names = np.asarray(cells.word[:, is_numeric].any(axis=1))
     fullness, is_title = _fullness(cells, has_value)
     is_typical = has_value & ~has_names & (fullness >= np.median(fullness[has_value]))
     first_data = int((is_typical if is_typical.any() else has_value).argmax())
@@ -94,7 +94,7 @@ def _find_header(head: Grid) -> tuple[list[str], int]:
         """No values first; then the fullest, the one with fewest units, and the lowest."""
         return not has_value[row], fullness[row], -cells.unit[row].sum(), row
 
-    header = int(max(candidates, key=merit))
+    header = max(candidates.tolist(), key=merit)
     labels = texts[header * head.width :][: head.lengths[header]].to_pylist()
     has_units_row = has_names[header + 1] and not has_value[header + 1]
     return [_tidy_label(label) for label in labels], header + 1 + int(has_units_row)

@@ -114,6 +114,17 @@ def bokeh(page):
     report("Bokeh server, delta", results)
 
 
+def empty_page(page):
+    """What the browser itself spends on a slider and its label, to gauge the machine's mood."""
+    results = []
+    for slowed, _ in CONDITIONS:
+        page.goto("about:blank")
+        page.set_content("""<p data-control="bare"><input type=range max=99 value=0
+            oninput="nextSibling.textContent = value; window.changed = true"><b></b>""")
+        results.append(sweep(page, *track(page, "bare")[:3], 100, slowed))
+    report("A slider on an empty page", results)
+
+
 def sweep_bytes(page):
     """All that the server sends from just before the δ slider is touched until it is at rest."""
     with serving() as server, relayed(server.port) as relay:
@@ -136,6 +147,7 @@ def main(only=""):
     print("| Drag | As it is | CPU ÷ 2 | CPU ÷ 4 | Wi-Fi | Main thread, ms |\n" + "|---" * 6 + "|")
     with mouse.laptop() as page:
         if only in "bokeh":
+            empty_page(page)
             bokeh(page)
         for link, keys in SLIDERS.items():
             if link.startswith(only):

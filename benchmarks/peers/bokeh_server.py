@@ -7,13 +7,19 @@ from bokeh.plotting import curdoc, figure
 from lossviz.lessons.huber.picture import HUBER
 from lossviz.scene.stops import DELTAS
 
+MOST_LINES = 5
+
 
 def lines(delta):
-    data = {"delta": [delta] * 4}
+    data = {"delta": [delta] * MOST_LINES}
     for name, plot in HUBER.at(f"delta={delta}").plots.items():
         marks = [mark for mark in plot.marks if mark.kind == "line"]
-        data[f"{name} x"] = [plot.x.place(mark.x) for mark in marks] + [[]] * (4 - len(marks))
-        data[f"{name} y"] = [plot.y.place(mark.y) for mark in marks] + [[]] * (4 - len(marks))
+        data[f"{name} x"] = [plot.x.place(mark.x) for mark in marks] + [[]] * (
+            MOST_LINES - len(marks)
+        )
+        data[f"{name} y"] = [plot.y.place(mark.y) for mark in marks] + [[]] * (
+            MOST_LINES - len(marks)
+        )
     return data
 
 

@@ -142,7 +142,7 @@ export class Figure {
     const [kind, style] = isTelling ? ["dots", mark.style.replace("beyond", "data")] : [mark.kind, mark.style];
     setAttribute(node, "class", `${kind} ${style}`);
     node.pixels = places(mark).map((place) => this.pixels(place));
-    if (mark.kind !== "text") setAttribute(node, "d", SHAPES[kind](node.pixels, this.box));
+    if (mark.kind !== "text") node.setAttribute("d", SHAPES[kind](node.pixels, this.box));
   }
 
   pixels([across, up]) {
@@ -153,8 +153,10 @@ export class Figure {
   drawLabels() {
     for (const [node, spot] of placeLabels([...this.curves.children, ...this.points.children], this.box)) {
       setText(node, spot ? node.mark.text : "");
-      setAttribute(node, "x", spot ? Math.round((spot.left + spot.right) / 2) : 0);
-      setAttribute(node, "y", spot ? Math.round(spot.bottom - 0.22 * this.box.em) : 0);
+      if (!spot) continue;
+      // A transform moves text without laying it out again.
+      const place = [(spot.left + spot.right) / 2, spot.bottom - 0.22 * this.box.em];
+      setAttribute(node, "transform", `translate(${place.map(Math.round)})`);
     }
   }
 

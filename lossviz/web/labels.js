@@ -1,8 +1,7 @@
 // Finds each label a place beside its point or curve, clear of the ink and of other labels.
 
 // Where a label may stand, as steps of half its own size from its point. Near ones come first.
-const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0]];
-const NEAR = [...SIDES, [0, -1.5], [0, 1.5], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+const NEAR = [[0, -1], [0, 1], [1, 0], [-1, 0], [0, -1.5], [0, 1.5], [1, -1], [-1, -1], [1, 1], [-1, 1]];
 const FURTHER = [[0, -2.5], [0, 2.5], [1.4, 0], [-1.4, 0], [0, -4], [0, 4], [0, -5.5], [0, 5.5]];
 const AT_END = [[1, 0], [1, 0.5], [1, -0.5], [1, 1], [1, -1], [1, 1.6], [1, -1.6]];
 const TRACED = new Set(["line", "arrows", "segments"]);
@@ -17,8 +16,9 @@ class Ink {
   }
 
   dab(x, y) {
-    const [column, row] = [Math.floor(x / this.cell), Math.floor(y / this.cell)];
-    if (column >= 0 && column < this.columns && row >= 0) this.cells[row * this.columns + column] = 1;
+    const column = Math.floor(x / this.cell);
+    const row = Math.floor(y / this.cell);
+    if (column >= 0 && column < this.columns && row >= 0 && row < this.rows) this.cells[row * this.columns + column] = 1;
   }
 
   add({ kind, style }, points) {
@@ -26,7 +26,7 @@ class Ink {
     if (!TRACED.has(kind)) {
       const radius = this.cell * (kind === "halos" ? 1.8 : kind === "pins" || style.includes("big") ? 1.3 : 0.6);
       for (const [x, y] of points) {
-        for (const [across, down] of SIDES) this.dab(x + across * radius, y + down * radius);
+        this.dab(x - radius, y), this.dab(x + radius, y), this.dab(x, y - radius), this.dab(x, y + radius);
       }
       return;
     }

@@ -34,7 +34,9 @@ def test_every_plot_saves_as_other_programs_draw_it(server, new_page, tmp_path, 
 
 # Labels that a line runs through.
 STRUCK = """() => [...document.querySelectorAll(".lv-screen .lv-overlay text")].filter((label) => {
-    const { x, y, width, height } = label.getBBox();
+    const { x: left, y: top, width, height } = label.getBBox();
+    const { e, f } = label.transform.baseVal.consolidate()?.matrix ?? { e: 0, f: 0 };
+    const [x, y] = [left + e, top + f];
     const under = (point) => point.x > x && point.x < x + width
         && point.y > y + height / 4 && point.y < y + (3 * height) / 4;
     return [...label.closest(".lv-overlay").querySelectorAll("path:not(.area)")].some((path) =>

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from lossviz import datasets
-from lossviz.lessons import SCENES
+from lossviz.lessons import LESSONS, SCENES
 from lossviz.scene.edits import MAX_EDITS, read_edits, write_edits
 from lossviz.scene.stream import Request, changes, render, settings_for
 
@@ -65,6 +65,13 @@ def test_a_pinned_spike_rises_from_where_it_is():
 
 def test_edits_are_in_the_datas_own_units():
     assert edits("units=100", ("add", 0, 0.5, 0.5)) == edits("", ("add", 0, 0.5, 0.5))
+
+
+def test_the_details_below_follow_a_point_in_mid_drag():
+    for lesson in LESSONS.values():
+        for details in lesson.details:
+            drag = ["gesture", "move", 3, 0.5, 0.5]
+            assert after(details.scene.name, "", drag) == after(lesson.scene.name, "", drag)
 
 
 def test_a_gesture_on_no_point_does_nothing():

@@ -33,11 +33,9 @@ def minimise(
         step = _step(rows, _stiffness(loss, r, pulls, caution, blur), slope)
         length, r, pulls = _line_search(loss, r, step.dot(rows), pulls, blur)
         weights += length * step
-        lost_in_rounding = length * math.hypot(*step.tolist()) <= 1e-16 * math.hypot(
-            *weights.tolist()
-        )
-        if lost_in_rounding and (length or caution == 1):
-            break
+        moved, size = length * math.hypot(*step.tolist()), math.hypot(*weights.tolist())
+        if moved <= 1e-16 * size and (length or caution == 1):
+            break  # The step was lost in rounding, and no warier one is left to try.
         caution = _next_caution(caution, length)
     return weights, pulls
 

@@ -18,7 +18,7 @@ class Squared(Loss):
         return np.square(r, dtype=float) / 2
 
     def gradient(self, r: Floats) -> Floats:
-        return np.asarray(r, dtype=float)
+        return np.positive(r, dtype=float)
 
     def curvature(self, r: Floats) -> Floats:
         return np.ones_like(r, dtype=float)

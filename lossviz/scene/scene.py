@@ -1,7 +1,7 @@
 """A scene: its table of controls, the function that draws it, and what a visitor can do to it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -42,6 +42,10 @@ class Scene:
     def all_controls(self, settings: Settings) -> Iterator[Control]:
         yield from (PRESENT, NOTICE)
         yield from self.controls(settings)
+
+    def detail(self, name: str, draw: Callable[[Settings], Frame], batch: int = 8) -> "Scene":
+        """Another picture of the same settings, on which every action has the same effect."""
+        return replace(self, name=f"{self.name}-{name}", draw=draw, draw_together=None, batch=batch)
 
     def read(self, texts: Texts, strict: bool = False) -> Settings:
         """A bad value falls back to its default, or, if `strict`, raises ValueError."""

@@ -35,9 +35,10 @@ export class Feed {
     const now = !this.cache.has(key);
     const sweep = aim && !request.actions.length ? this.sweep(request.settings, aim) : null;
     const stops = sweep ? this.lacking(sweep, aim, key) : [];
-    const goesOn = sweep === this.last.sweep && stops.slice(0, 60).every((s) => this.last.stops.includes(s));
-    if (goesOn && (!now || key === this.last.key)) return;
-    if (!now && !stops.length && !this.last.stops.length) return;
+    const areComing = stops.slice(0, 60).every((stop) => this.last.stops.includes(stop));
+    const isLastWishEnough = sweep === this.last.sweep && areComing && (!now || key === this.last.key);
+    const hasNothingToSay = !now && !stops.length && !this.last.stops.length;
+    if (isLastWishEnough || hasNothingToSay) return;
     const wish = { id: this.last.id + 1, ...request, now, slider: aim?.key ?? "", stops };
     this.last = { id: wish.id, key, sweep, stops };
     this.wishes.set(wish.id, wish).delete(wish.id - MOST_FRAMES);

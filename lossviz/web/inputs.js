@@ -22,16 +22,23 @@ export function slider(root, control, panel) {
     range.setAttribute("aria-description", meaning);
   }
 
-  const showLabel = (text) => (setText(shown, text), setAttribute(range, "aria-valuetext", text));
-  const aim = () => panel.aimAt({ key, stops, range });
-  root.onpointerenter = ({ buttons }) => buttons || aim();
-  range.onfocus = range.onpointerdown = aim;
+  const showLabel = (text) => {
+    setText(shown, text);
+    setAttribute(range, "aria-valuetext", text);
+  };
+  // Its frames are fetched as soon as it looks like being moved.
+  root.aim = () => panel.aimAt({ key, stops, range });
+  root.onpointerenter = ({ buttons }) => buttons || root.aim();
+  range.onfocus = range.onpointerdown = root.aim;
   root.slideTo = (stop) => {
     if (range.valueAsNumber !== stop) range.value = stop;
     showLabel(labels[stop]);
     panel.state.preview("slide", key, stops[stop]);
   };
-  range.oninput = () => (aim(), root.slideTo(range.valueAsNumber));
+  range.oninput = () => {
+    root.aim();
+    root.slideTo(range.valueAsNumber);
+  };
   // A drag that ends where it began gives no change event.
   range.onchange = range.onpointerup = () => panel.state.commit();
   range.onpointercancel = () => panel.state.cancel(); // The finger was only scrolling past.
@@ -89,7 +96,9 @@ function typed(root, { key, label }, { state }) {
   const box = input(row, "text", { onchange: () => state.act("set", key, box.value) });
   let shown;
   // What was typed stays there to be mended if it is refused.
-  return ({ text }) => text === shown || (box.value = shown = text);
+  return ({ text }) => {
+    if (text !== shown) box.value = shown = text;
+  };
 }
 
 function file(root, { key, label }, panel) {
@@ -104,7 +113,10 @@ function file(root, { key, label }, panel) {
   const name = element("span", "", present);
 
   button(row, "Upload a file", () => picker.click());
-  button(row, "Paste cells", () => ((form.hidden = !form.hidden), cells.focus()));
+  button(row, "Paste cells", () => {
+    form.hidden = !form.hidden;
+    cells.focus();
+  });
   button(present, "×", () => panel.upload(key, null)).setAttribute("aria-label", "Clear my data");
   button(form, "Use these cells", async () => {
     if (!(await panel.upload(key, new File([cells.value], "Pasted cells")))) return;
@@ -120,7 +132,10 @@ function file(root, { key, label }, panel) {
     event.preventDefault();
     panel.upload(key, event.dataTransfer.files[0]);
   };
-  return ({ text, label }) => ((present.hidden = !text), setText(name, label));
+  return ({ text, label }) => {
+    present.hidden = !text;
+    setText(name, label);
+  };
 }
 
 export const INPUTS = { slider, choice, several, menu, switch: toggle, typed, file };

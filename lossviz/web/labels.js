@@ -26,7 +26,10 @@ class Ink {
     if (!TRACED.has(kind)) {
       const radius = this.cell * (kind === "halos" ? 1.8 : kind === "pins" || style.includes("big") ? 1.3 : 0.6);
       for (const [x, y] of points) {
-        this.dab(x - radius, y), this.dab(x + radius, y), this.dab(x, y - radius), this.dab(x, y + radius);
+        this.dab(x - radius, y);
+        this.dab(x + radius, y);
+        this.dab(x, y - radius);
+        this.dab(x, y + radius);
       }
       return;
     }

@@ -20,7 +20,10 @@ export class LiveView {
     this.noticeChanged = changeDetector();
     this.view = new View(root, loadPlotly, (key, text) => state.act("set", key, text));
     this.feed = new Feed(source, {
-      onframes: () => (this.onframes(), this.schedule()),
+      onframes: () => {
+        this.onframes();
+        this.schedule();
+      },
       onconnection: (isUp) => {
         this.online = isUp;
         this.drawNotice();

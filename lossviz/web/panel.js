@@ -1,9 +1,8 @@
 // The panel: a lesson's controls beside its live picture, with any details below.
 //
 // `host.source(scene)` gives a source of frames, as feed.js describes, and `host.loadPlotly()`
-// a promise of Plotly. A host may also offer
-// `upload(file, replaces)`, `download(name, request)` with its `downloads`, `details`, and
-// `onpresent(isOn)`; and may limit the controls to `only` some.
+// a promise of Plotly. A host may also offer `upload(file, replaces)`, `download(name, request)`
+// with its `downloads`, `details` and `onpresent(isOn)`, and may show `only` some controls.
 
 import { Controls } from "./controls.js";
 import { button, changeDetector, element } from "./dom.js";
@@ -28,7 +27,10 @@ export class Panel {
     this.screen = element("dialog", "lv-screen", this.root);
     this.screen.setAttribute("aria-label", "Plots and their controls");
     this.screen.open = true;
-    this.screen.oncancel = (event) => (event.preventDefault(), this.present(false));
+    this.screen.oncancel = (event) => {
+      event.preventDefault();
+      this.present(false);
+    };
     this.buildSide(element("div", "lv-side", this.screen));
     this.buildStage(element("div", "lv-stage", this.screen));
     this.details = (host.details ?? []).map((each) => this.buildDetails(each));
@@ -75,11 +77,17 @@ export class Panel {
     element("summary", "", box, title);
     const [body, { state, host }] = [element("div", "", box), this];
     const live = new LiveView(body, { state, ...host, source: host.source(scene) });
-    let inSight = (live.visible = false);
-    const update = () => ((live.visible = inSight && box.open), live.follow());
+    let inSight = false;
+    const update = () => {
+      live.visible = inSight && box.open;
+      live.follow();
+    };
     box.ontoggle = update;
-    const onsight = (seen) => ((inSight = seen.at(-1).isIntersecting), update());
-    new IntersectionObserver(onsight).observe(body);
+    new IntersectionObserver((sightings) => {
+      inSight = sightings.at(-1).isIntersecting;
+      update();
+    }).observe(body);
+    update();
     return live;
   }
 
@@ -91,7 +99,7 @@ export class Panel {
     if (this.changed.presets(frame.presets)) this.drawPresets(frame.presets);
     if (this.changed.buttons([frame.buttons, "seed" in frame.values])) this.drawButtons(frame);
     this.drawPresenting(frame.values.present.text === "1");
-    if (this.aim === null) this.screen.querySelector(".lv-lead input")?.onfocus();
+    if (this.aim === null) this.screen.querySelector(".lv-lead")?.aim(); // The likeliest to move.
   }
 
   drawPresets(presets) {

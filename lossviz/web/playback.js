@@ -31,7 +31,7 @@ export function timeline(root, control, panel) {
       if (at === last) pause();
     };
     toggle.textContent = "Pause";
-    range.onfocus();
+    root.aim();
     root.slideTo(at);
     timer = requestAnimationFrame(tick);
   }

@@ -18,10 +18,16 @@ export function saveMenu(parent, panel) {
     choice.replaceChildren(...figures().map((figure) => new Option(figure.figure.title)));
     choice.selectedIndex = chosen;
   };
-  menu.ontoggle = () => (listPlots(), menu.open && list.scrollIntoView({ block: "nearest" }));
+  menu.ontoggle = () => {
+    listPlots();
+    if (menu.open) list.scrollIntoView({ block: "nearest" });
+  };
   choice.onfocus = listPlots;
   for (const kind of ["svg", "png"]) {
-    const save = () => (listPlots(), savePicture(figures()[choice.selectedIndex], kind));
+    const save = () => {
+      listPlots();
+      return savePicture(figures()[choice.selectedIndex], kind);
+    };
     button(list, `Plot as ${kind.toUpperCase()}`, () => panel.attempt(save));
   }
   for (const [name, label] of host.downloads ?? []) {

@@ -18,7 +18,7 @@ def show(lesson: Lesson, settings: Settings) -> None:
     st.markdown(inspect.cleandoc(lesson.explanation))
     losses = lesson.losses(settings)
     st.markdown(_tuning(losses.values(), settings))
-    with st.container(horizontal=True, gap="large", vertical_alignment="center"):
+    with st.container(key="formulas", horizontal=True, gap="large", vertical_alignment="center"):
         for label, loss in losses.items():
             if isinstance(loss, Loss):
                 st.latex(rf"\text{{{label}}}(r) = {loss.formula}", width="content")

@@ -75,7 +75,7 @@ def _number_line(points: Points, loss: Loss, guess: float, pulls: Floats, axis: 
             plot.text(loss.name, [ends[-1], knot], ROPE, f"{way} {number(abs(side.sum()))}")
     plot.dots("data big", points.x, _stacked(axis.place(axis.clip(points.x))), points.ids)
     plot.dots("yours big handle", at, HANDLE, np.array([GUESS]))
-    plot.text("yours handle", at, HANDLE, f"your guess, {number(guess, 4)}: drag it")
+    plot.text("yours handle", at, HANDLE, f"↔ your guess, {number(guess, 4)}")
     return plot
 
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from lossviz.lessons.huber.model import KEYS, Sample
-from lossviz.lessons.huber.picture import huber_controls
+from lossviz.lessons.huber.picture import HUBER
 from lossviz.losses import Squared
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.plot import Axis, Plot
-from lossviz.scene.scene import Scene
 from lossviz.scene.text import number
 
 SAMPLES = 300
@@ -63,4 +62,4 @@ def draw(settings: Settings) -> Frame:
     return Frame({"samples": plot}, readouts, plot.description + advice, facts)
 
 
-RESAMPLING = Scene("huber-resampling", huber_controls, draw, batch=1)
+RESAMPLING = HUBER.detail("resampling", draw, batch=1)

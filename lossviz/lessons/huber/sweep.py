@@ -6,13 +6,12 @@ import numpy as np
 
 from lossviz.fitting import fit_basis
 from lossviz.lessons.huber.model import Sample, sample
-from lossviz.lessons.huber.picture import huber_controls
+from lossviz.lessons.huber.picture import HUBER
 from lossviz.losses import LOSSES, Huber, Loss
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Listing
 from lossviz.scene.plot import Axis, Plot
-from lossviz.scene.scene import Scene
 from lossviz.scene.stops import DELTAS
 from lossviz.scene.text import fixed, number
 
@@ -68,4 +67,4 @@ def _spikes(sampled: Sample, settings: Settings) -> Listing:
     return Listing(caption if rows else "There are no spikes", ["Index", *losses], rows)
 
 
-SWEEP = Scene("huber-sweep", huber_controls, draw)
+SWEEP = HUBER.detail("sweep", draw)

@@ -3,12 +3,11 @@
 import numpy as np
 
 from lossviz.lessons.training.model import job, readings, train_alone
-from lossviz.lessons.training.picture import training_controls
+from lossviz.lessons.training.picture import TRAINING
 from lossviz.losses import Huber, Loss
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Listing
-from lossviz.scene.scene import Scene
 from lossviz.scene.text import fixed, number
 from lossviz.training.run import Run, rms
 
@@ -45,4 +44,4 @@ def _cell(value: float, decimals: int) -> str:
     return fixed(value, decimals) if abs(value) < 1e6 else "diverged"
 
 
-LISTINGS = Scene("training-listings", training_controls, draw)
+LISTINGS = TRAINING.detail("listings", draw)

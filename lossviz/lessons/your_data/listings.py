@@ -4,14 +4,14 @@ import numpy as np
 
 from lossviz.fitting import Fit
 from lossviz.lessons.your_data import exports
-from lossviz.lessons.your_data.controls import data_controls, fitted, robust_name, score, source
+from lossviz.lessons.your_data.controls import fitted, robust_name, score, source
 from lossviz.lessons.your_data.model import Source
+from lossviz.lessons.your_data.picture import YOUR_DATA
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Listing
 from lossviz.scene.point_marks import outliers
 from lossviz.scene.points import Points
-from lossviz.scene.scene import Scene
 from lossviz.scene.text import counted, number
 
 MOST_LISTED = 100
@@ -55,4 +55,4 @@ def _distrusted(data: Source, points: Points, robust: Fit) -> Listing:
     return Listing(caption, ["Row", data.x_name, data.y_name, "Residual"], cells)
 
 
-LISTINGS = Scene("your-data-listings", data_controls, draw)
+LISTINGS = YOUR_DATA.detail("listings", draw)

@@ -2,6 +2,7 @@ import asyncio
 import http.client
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import psutil
@@ -61,6 +62,12 @@ def test_frames_ahead_are_the_frames_themselves_and_are_compressed(server):
     assert got == {None: computed(seed="3")} | {s: computed(seed="3", delta=s) for s in stops}
 
 
+def run(coroutine):
+    """In a thread of its own, since Playwright keeps an event loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
 class Desk:
     """Stands in for the socket and the workers, and finishes a job only when told to."""
 
@@ -103,7 +110,7 @@ def test_the_frame_on_screen_never_waits_and_stale_work_is_dropped():
         await desk.finish(0)
         assert [len(requests) for _, requests in desk.jobs] == [SCENES["huber"].batch, 1]
 
-    asyncio.run(play())
+    run(play())
 
 
 def test_work_ahead_takes_turns_among_visitors():
@@ -115,7 +122,7 @@ def test_work_ahead_takes_turns_among_visitors():
             await desk.finish(index)
         assert [requests[0]["seed"] for _, requests in desk.jobs] == list("123123")
 
-    asyncio.run(play())
+    run(play())
 
 
 def test_an_upload_takes_no_turns_from_others():
@@ -128,7 +135,7 @@ def test_an_upload_takes_no_turns_from_others():
         assert [[each.get("c") for each in job] for _, job in desk.jobs] == [[None], [MANY[-1]]]
         assert not desk.turns.locked()
 
-    asyncio.run(play())
+    run(play())
 
 
 def test_a_frame_is_made_again_only_if_the_panel_has_had_it_and_lost_it():
@@ -141,7 +148,7 @@ def test_a_frame_is_made_again_only_if_the_panel_has_had_it_and_lost_it():
             await asyncio.sleep(0.01)
             assert len(desk.jobs) == jobs
 
-    asyncio.run(play())
+    run(play())
 
 
 @pytest.mark.parametrize(
@@ -236,7 +243,7 @@ def test_the_frame_cache_is_bounded_in_bytes_and_holds_no_upload(monkeypatch):
     pool = workers.Workers()
     monkeypatch.setattr(pool, "run", lambda private, job, *given: asyncio.to_thread(job, *given))
     private = Request({}, [["set", "upload", "token"]])
-    asyncio.run(pool.frames("your-data", [private], workers.is_private(private)))
+    run(pool.frames("your-data", [private], workers.is_private(private)))
     assert not pool.cache
-    asyncio.run(pool.frames("huber", [Request({"delta": stop}) for stop in MANY], False))
+    run(pool.frames("huber", [Request({"delta": stop}) for stop in MANY], False))
     assert 50_000 < sum(map(len, pool.cache.values())) <= 100_000

@@ -4,7 +4,6 @@ import { element, saveFile } from "./dom.js";
 
 const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"];
 const ENDS = ["stroke-linecap", "stroke-linejoin"];
-const TYPE = ["text-anchor", "font-size", "font-weight", "font-family"];
 
 export async function savePicture(figure, kind) {
   const svg = picture(figure);
@@ -20,6 +19,12 @@ function add(tag, parent, attributes, text) {
 function styleOf(node, names) {
   const style = getComputedStyle(node);
   return Object.fromEntries(names.map((name) => [name, style.getPropertyValue(name).replace(/px\b/g, "")]));
+}
+
+// Other programs lack the page's narrow font. Arial, a little smaller, takes the same room.
+function typeOf(node) {
+  const type = styleOf(node, ["text-anchor", "font-size", "font-weight"]);
+  return { ...type, "font-size": 0.92 * type["font-size"], "font-family": "Arial, Helvetica, sans-serif" };
 }
 
 function picture({ root, head, overlay, curves }) {
@@ -45,7 +50,7 @@ function picture({ root, head, overlay, curves }) {
 // Its halo is a copy underneath, since not every program knows paint-order.
 function addText(parent, node, placed) {
   const at = { x: node.getAttribute("x") ?? 0, y: node.getAttribute("y") ?? 0 };
-  const look = { ...placed, ...at, ...styleOf(node, [...PAINT, ...ENDS, ...TYPE]) };
+  const look = { ...placed, ...at, ...styleOf(node, [...PAINT, ...ENDS]), ...typeOf(node) };
   if (look.stroke !== "none") add("text", parent, { ...look, fill: "none" }, node.textContent);
   add("text", parent, { ...look, stroke: "none" }, node.textContent);
 }
@@ -56,7 +61,7 @@ function addHeading(svg, head, origin) {
     const range = new Range();
     range.selectNode(text);
     const [{ x, y, height }] = range.getClientRects();
-    const { color, ...type } = styleOf(text.parentElement, ["color", ...TYPE]);
+    const [{ color }, type] = [getComputedStyle(text.parentElement), typeOf(text.parentElement)];
     add("text", svg, { ...type, fill: color, x: x - origin.x, y: y - origin.y + 0.75 * height }, text.data);
   }
 }

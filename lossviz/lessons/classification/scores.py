@@ -76,7 +76,8 @@ def draw_expected(settings: Settings) -> Frame:
         plot.dots(f"{style} big", report, facts[f"{style}_expected"])
     facts["kl"] = kl = round(facts["entropy_expected"] - entropy, 12)
     plot.add("line", "alarm", [report, report], [entropy, entropy + kl])
-    plot.text("alarm", report, min(entropy + kl / 2, 2), f"KL {number(kl)}")
+    beside = report + np.array([0, 0.04, -0.04])
+    plot.text("alarm", beside, min(entropy + kl / 2, 2.7), f"KL {number(kl)}")
 
     parts = f"entropy {number(entropy)} + KL {number(kl)}"
     least = f"least possible {number(truth * (1 - truth))}"

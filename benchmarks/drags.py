@@ -63,7 +63,9 @@ def drags(page, link, keys, slowed, open_link):
                 open_link(f"{path}?{urlencode({**lowest, 'lr': '0.11'})}")
                 yield "Play", mouse.measure(page, lambda: play(page), slowed)
     if not query and (frame := scene.at()).editable:
-        dots = next(mark for mark in frame.plots["fit"].marks if mark.ids is not None)
+        dots = next(
+            mark for mark in frame.plots["fit"].marks if mark.ids is not None and len(mark.x) > 3
+        )
         open_link(path)
         start = data_spot(page, frame.plots["fit"], dots.x[3], dots.y[3])
         yield "a point", mouse.drag(page, [start, spot(page, "fit", 0.9, 0.9)], 2, slowed)

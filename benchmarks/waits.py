@@ -50,6 +50,8 @@ def browsing(browser, server):
             page.wait_for_function(SHOWING, arg=sentence)
         settle(page)
         for label, query in lesson.scene.presets.items():
+            if query.startswith("&"):  # Its picture depends on the one before.
+                continue
             sentence = lesson.scene.at(query).sentence
             with timed("A scene"):
                 click(page, "button", label)

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.uploads import csv, upload
 from lossviz import CrossEntropy, Huber, descend, read_table, suggest_delta, train_classifier
-from tests.harness import DRAWN, LAPTOP, MARKED, chromium, serving, settle, track, visit
+from tests.harness import DRAWN, LAPTOP, chromium, serving, settle, track, visit
 from tests.lessons import PAGES
 
 SHOWING = """text => document.querySelector(".lv-screen .lv-sentence")?.textContent === text
@@ -34,10 +34,8 @@ def click(page, role, name):
 def browsing(browser, server):
     for path in PAGES:
         page = browser.new_page(viewport=LAPTOP)
-        with timed("First plot with its axes"):
-            with timed("First curves, with an empty browser cache"):
-                page.goto(server.url + path, wait_until="commit")
-                page.wait_for_function(f"document.querySelector('{MARKED}')")
+        with timed("First plot, with its axes, from an empty browser cache"):
+            page.goto(server.url + path, wait_until="commit")
             page.wait_for_function(f"document.querySelector('{DRAWN}')")
         page.close()
     visit(page := browser.new_page(viewport=LAPTOP), server.url)

@@ -15,7 +15,6 @@ ROOT = Path(__file__).parent.parent
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 LAPTOP = {"width": 1366, "height": 768}
-MARKED = ".lv-marks path"
 DRAWN = ".lv-axes text"  # The axes come last.
 BUSY = '.lv-stage[aria-busy="true"]'
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'

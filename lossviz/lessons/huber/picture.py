@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from lossviz.fitting import Fit, noise_level
+from lossviz.fitting import Fit, suggest_delta
 from lossviz.lessons.huber.model import RECIPES, Sample, sample
 from lossviz.lessons.huber.seam import INSET_REACH, LARGEST, seam_plots
-from lossviz.losses import LOSSES, Absolute, Huber
+from lossviz.losses import LOSSES, Huber
 from lossviz.losses.parameters import DELTA
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Choice, Control, Count, Settings, Several, Slider, Switch, Texts
@@ -121,7 +121,8 @@ def _cards(settings: Settings, scores: dict[str, float]) -> list[Readout]:
 
 
 def suggest(settings: Settings) -> Texts:
-    ideal = significant(1.345 * noise_level(sample(settings).points.fit(Absolute())), 2)
+    points = sample(settings).points
+    ideal = significant(suggest_delta(points.x, points.y, points.basis.degree), 2)
     delta = min(max(ideal, DELTAS[0]), DELTAS[-1])
     notice = f"The noise asks for δ = {ideal:g}, but the slider ends at {delta:g}."
     return {"delta": str(delta), "notice": notice if delta != ideal else ""}

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 LAPTOP = {"width": 1366, "height": 768}
-DRAWN = ".lv-axes text"  # The axes come last.
+DRAWN = ".lv-axes text"
 BUSY = '.lv-stage[aria-busy="true"]'
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 

@@ -21,7 +21,6 @@ def slides(lesson: Lesson, settings: Settings) -> str:
         title=escape(lesson.title),
         styles=web.styles(),
         frames=frames,
-        plotly=web.PLOTLY.read_text("utf-8"),
         script=web.script(FOLDER / "slides.js"),
     )
 

@@ -1,11 +1,9 @@
-"""Turns a frame into JSON for the panel: its controls, Plotly's axes, and marks to lay over them.
+"""Turns a frame into JSON for the panel: its controls, and each plot's axes and marks.
 
 What may change alone is a key of its own, since only keys that change are sent again.
 """
 
-import html
-import math
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +11,7 @@ from lossviz.scene.controls import Json, Settings, Slider
 from lossviz.scene.frame import Frame, Listing, NeedsAnswerError
 from lossviz.scene.plot import Axis, Plot, Values
 from lossviz.scene.scene import Scene
-from lossviz.scene.text import number
+from lossviz.scene.ticks import ticks
 
 RESOLUTION = 4000  # Marks travel as whole numbers: 0 at an axis's low end, this at its high end.
 
@@ -78,7 +76,7 @@ def _figure(plot: Plot) -> Json:
         "title": plot.title,
         "description": plot.description,
         "legend": plot.legend,
-        "axes": {"xaxis": _axis(plot.x), "yaxis": _axis(plot.y)},
+        "axes": {"x": _axis(plot.x), "y": _axis(plot.y)},
         "marks": marks,
     }
 
@@ -96,26 +94,7 @@ def _steps(axis: Axis, parts: list[Values]) -> list[list[int]]:
     return found
 
 
-def _axis(axis: Axis) -> dict[str, Any]:
-    title = html.escape(axis.title, quote=False)  # Plotly reads titles as HTML.
-    layout: dict[str, Any] = {"title": {"text": title}}
-    if axis.dates:
-        if max(-axis.low, axis.high) < 2 * 86400:  # Times of day fall on 1 January 1970.
-            layout["tickformat"] = "%H:%M"
-        return {**layout, "type": "date", "range": [1000 * axis.low, 1000 * axis.high]}
-    if axis.log or axis.ticks is not None:
-        ticks = _decades(axis) if axis.ticks is None else axis.ticks
-        layout |= {"tickvals": axis.warp(ticks).tolist(), "ticktext": list(map(number, ticks))}
-    span = axis.warp((axis.low, axis.high)).tolist()
-    return {
-        **layout,
-        "type": "linear",
-        "range": span,
-        "exponentformat": "SI",
-        "zeroline": not axis.log and axis.ticks != (),
-    }
-
-
-def _decades(axis: Axis) -> tuple[float, ...]:
-    first, last = math.ceil(math.log10(axis.low)), math.floor(math.log10(axis.high))
-    return tuple(10.0**power for power in range(first, last + 1, (last - first) // 5 + 1))
+@lru_cache(maxsize=256)
+def _axis(axis: Axis) -> Json:
+    marked = [(round(float(axis.place(at)), 4), label) for at, label in ticks(axis).items()]
+    return {"title": axis.title, "ticks": marked}

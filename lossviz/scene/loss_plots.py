@@ -9,7 +9,7 @@ from lossviz.losses import Loss
 from lossviz.scene.plot import Axis, Plot
 
 FIT_LAYOUT = '"fit penalty" 1fr "fit gradient" 1fr / 3fr 2fr'
-RESIDUAL = "← prediction too low    r    too high →"
+RESIDUAL = "← prediction too low\u2003r\u2003too high →"
 
 LossAxes = tuple[Axis, Axis, Axis]
 

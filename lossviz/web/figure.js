@@ -1,6 +1,6 @@
-// One plot. Plotly draws its axes, which seldom change; the marks lie over them in SVG of our own,
-// which is many times quicker to move.
+// One plot: axes, which seldom change, under the marks.
 
+import { drawAxes } from "./axes.js";
 import { changeDetector, element, setAttribute, setText } from "./dom.js";
 import { placeLabels } from "./labels.js";
 import { SHAPES, swatch } from "./shapes.js";
@@ -15,9 +15,7 @@ export function places({ x, y }) {
 }
 
 export class Figure {
-  // Plotly is large, so the marks do not wait for it.
-  constructor(name, loadPlotly) {
-    this.loadPlotly = loadPlotly;
+  constructor(name) {
     this.root = element("div", "lv-figure");
     this.root.dataset.figure = name;
     this.root.style.setProperty("--area", name);
@@ -26,7 +24,7 @@ export class Figure {
     this.legend = element("span", "lv-legend", this.head);
     this.plot = element("div", "lv-plot", this.root);
     this.plot.setAttribute("role", "img");
-    this.axes = element("div", "lv-axes", this.plot);
+    this.axes = element("svg", "lv-axes", this.plot);
     // A dense cloud of points gets a layer to itself, so that moving curves do not repaint it.
     this.cloud = element("svg", "lv-marks lv-cloud", this.plot);
     this.overlay = element("svg", "lv-marks lv-overlay", this.plot);
@@ -67,45 +65,16 @@ export class Figure {
     }
   }
 
-  drawAxes({ xaxis, yaxis }) {
-    const { width, height, em } = this.size;
-    const left = (yaxis.tickvals?.length === 0 ? 1.2 : 3.2) + (yaxis.title.text ? 1.2 : 0);
-    const bottom = xaxis.title.text ? 2.9 : xaxis.tickvals?.length === 0 ? 0.3 : 1.6;
-    const [l, r, t, b] = [left, 1.2, 0.6, bottom].map((ems) => Math.round(ems * em));
-    this.box = { left: l, top: t, width: width - l - r, height: height - t - b, em };
-    this.box.font = `600 ${em}px ${getComputedStyle(this.plot).fontFamily}`;
-    const fitting = (title, length) => Math.min(em, (1.9 * (length + 2 * em)) / title.length);
-    const styled = (axis, length, tickLength) => ({
-      fixedrange: true,
-      automargin: false,
-      nticks: Math.max(3, Math.min(7, Math.floor(length / tickLength))),
-      ticklabelstandoff: 3,
-      ...structuredClone(axis),
-      title: { ...axis.title, standoff: 4, font: { size: fitting(axis.title.text, length) } },
-    });
-    const layout = {
-      width,
-      height,
-      margin: { l, r, t, b, autoexpand: false },
-      font: { size: em * 0.95, family: getComputedStyle(this.plot).fontFamily },
-      paper_bgcolor: "rgba(0,0,0,0)",
-      plot_bgcolor: "rgba(0,0,0,0)",
-      xaxis: { tickangle: 0, ...styled(xaxis, this.box.width, 3.5 * em) },
-      yaxis: styled(yaxis, this.box.height, 1.5 * em),
-    };
-    this.loadPlotly().then((Plotly) => {
-      this.purge = () => Plotly.purge(this.axes);
-      if (!this.removed) Plotly.react(this.axes, [], layout, { staticPlot: true });
-    });
+  drawAxes(axes) {
+    const { left, top, width, height } = (this.box = drawAxes(this.axes, axes, this.size));
     for (const layer of [this.cloud, this.overlay]) {
-      const { width, height } = this.box;
-      layer.style.cssText = `left:${l}px;top:${t}px;width:${width}px;height:${height}px`;
+      layer.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
     }
   }
 
   redraw() {
     if (!this.box) return;
-    this.box = { ...this.box };
+    this.drawAxes(this.figure.axes);
     this.drawMarks();
   }
 
@@ -163,8 +132,6 @@ export class Figure {
   remove() {
     this.resizes.disconnect();
     document.fonts.removeEventListener("loadingdone", this.onfonts);
-    this.removed = true;
-    this.purge?.();
     this.root.remove();
   }
 }

@@ -7,6 +7,11 @@ const AT_END = [[1, 0], [1, 0.5], [1, -0.5], [1, 1], [1, -1], [1, 1.6], [1, -1.6
 const TRACED = new Set(["line", "arrows", "segments"]);
 const ruler = document.createElement("canvas").getContext("2d");
 
+export function textWidth(text, font) {
+  if (ruler.setFont !== font) ruler.font = ruler.setFont = font;
+  return ruler.measureText(text).width;
+}
+
 // Which cells of a coarse grid over the plot have something drawn in them.
 class Ink {
   constructor({ width, height, em }) {
@@ -72,14 +77,13 @@ export function placeLabels(drawn, box) {
   if (!labels.length) return [];
   const ink = new Ink(box);
   for (const { mark, pixels } of drawn) if (mark.kind !== "text") ink.add(mark, pixels);
-  if (ruler.setFont !== box.font) ruler.font = ruler.setFont = box.font;
   const taken = [];
   const insets = drawn.filter(({ mark }) => mark.style === "inset").map(({ pixels }) => {
     const [[left, bottom], , [right, top]] = pixels;
     return { left, top, right, bottom };
   });
   return labels.map((node) => {
-    const width = ruler.measureText(node.mark.text).width + 0.3 * box.em;
+    const width = textWidth(node.mark.text, box.font) + 0.3 * box.em;
     const barred = node.mark.style.includes("inner") ? taken : [...taken, ...insets];
     let [best, least] = [null, Infinity];
     for (const spot of width < box.width ? spots(node, width, 1.1 * box.em, box) : []) {

@@ -35,7 +35,7 @@ export class View {
       if (!order.includes(name) && this.figures.delete(name)) figure.remove();
     }
     for (const name of order) {
-      if (!this.figures.has(name)) this.figures.set(name, new Figure(name, this.loadPlotly));
+      if (!this.figures.has(name)) this.figures.set(name, new Figure(name));
       this.figures.get(name).root.classList.toggle("lv-main", name === order[0]);
     }
     this.grid.replaceChildren(...order.map((name) => this.figures.get(name).root));

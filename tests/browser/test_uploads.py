@@ -101,7 +101,7 @@ def test_pasted_cells_with_ambiguous_dates_and_a_bad_row(page):
     expect(page.locator("[data-figure=fit]")).to_be_hidden()
     click(page, "3 April 2025")
     expect(notice(page)).to_have_text("Skipped 1 row (empty, not a number, or a total): 3.")
-    expect(page.locator("[data-figure=fit] .lv-axes")).to_contain_text("Apr 4")
+    expect(page.locator("[data-figure=fit] .lv-axes")).to_contain_text("2025-04-04")
 
 
 def test_sheets_and_columns(page):
@@ -119,7 +119,7 @@ def test_a_column_name_stays_text_on_the_page_and_in_pictures(page, tmp_path):
     name = "<img src=/marker><b>![a](/marker) **$x$**</b>"
     rows = "".join(f"{x},{x % 3 + 99 * (x == 7)}\n" for x in range(20))
     upload(page, f"x,{name}\n{rows}".encode())
-    expect(page.locator("[data-figure=fit] .ytitle")).to_have_text(name)
+    expect(page.locator("[data-figure=fit] .lv-y-title")).to_have_text(name)
     equations(page)
     expect(page.locator(".lv-table").nth(1).locator("th, td")).to_contain_text(
         [name, "9", "7", "100"]

@@ -18,7 +18,7 @@ FILES: dict[str, Callable[[], str]] = {
     "panel.js": lambda: web.script(Path(__file__).parent / "mount.js"),
     "panel.css": web.styles,
 }
-PRELOAD = "<lossviz/panel.js>; rel=modulepreload, <lossviz/plotly.js>; rel=preload; as=script"
+PRELOAD = "<lossviz/panel.js>; rel=modulepreload, <lossviz/panel.css>; rel=preload; as=style"
 
 
 @cache

@@ -21,6 +21,10 @@ class Parameter:
     per_noise: float | None = None  # Its usual tuning, in standard deviations of the noise.
 
     @property
+    def symbol(self) -> str:
+        return self.label.partition(":")[0]
+
+    @property
     def in_units_of_y(self) -> bool:
         return not self.stops
 

@@ -39,12 +39,15 @@ def _round_numbers(low: float, high: float) -> Ticks:
 
 
 def _label(value: float, step: float) -> str:
-    if not value or not 1e-4 <= step < 1e12:
-        return f"{float(f'{value:.15g}'):.15g}" if step < 1 else f"{value:g}".replace("+", "")
+    if not value:
+        return "0"
+    if not 1e-4 <= step < 1e12:
+        digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(step)) + 1
+        return f"{value:.{max(digits, 1)}g}".replace("+", "")
     for size, suffix in (1e9, "G"), (1e6, "M"), (1e3, "k"):
         if step >= 2 * size or step >= size / 10 > 100:
-            return f"{value / size:.15g}{suffix}"
-    return f"{round(value, 4):.16g}"
+            return str(round(value / size, 1)).removesuffix(".0") + suffix
+    return str(round(value, 4)).removesuffix(".0")
 
 
 def _dates(low: float, high: float) -> Ticks:

@@ -8,6 +8,7 @@ import { Controls } from "./controls.js";
 import { button, changeDetector, element } from "./dom.js";
 import { LiveView } from "./live.js";
 import { PointEditor } from "./points.js";
+import { restWhileMoving } from "./resting.js";
 import { saveMenu } from "./saving.js";
 import { State } from "./state.js";
 
@@ -34,6 +35,7 @@ export class Panel {
     this.buildSide(element("div", "lv-side", this.screen));
     this.buildStage(element("div", "lv-stage", this.screen));
     this.details = (host.details ?? []).map((each) => this.buildDetails(each));
+    restWhileMoving(this.state, () => [...this.root.querySelectorAll(".lv-details"), ...(host.words?.() ?? [])]);
     this.followTheme();
   }
 

@@ -104,10 +104,11 @@ export class PointEditor {
 
   move(event) {
     const { id, place, from } = this.drag;
+    const { width, height } = this.view.main.box;
     this.drag.moved ||= Math.hypot(event.clientX - from.clientX, event.clientY - from.clientY) >= 3;
     if (!this.drag.moved) return;
-    const [start, now] = [from, event].map((each) => placeOf(this.view.main, each));
-    const target = place.map((share, i) => Number((share + now[i] - start[i]).toFixed(4)));
+    const moves = [(event.clientX - from.clientX) / width, (from.clientY - event.clientY) / height];
+    const target = place.map((share, i) => Number((share + moves[i]).toFixed(4)));
     this.placeRing(target);
     [this.chosen, this.state.hover] = [id, null];
     this.state.preview("gesture", "move", id, ...target);

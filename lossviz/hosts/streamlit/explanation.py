@@ -66,8 +66,6 @@ def _tuning(losses: Iterable[object], settings: Settings) -> str:
     """The formulas change only when a slider is let go, so they say which values they show."""
     tuned = {each for loss in losses if isinstance(loss, Loss) for each in loss.parameters}
     values = sorted(
-        f"{each.label.partition(':')[0]} = {settings[each.key]:g}"
-        for each in tuned
-        if each.key in settings
+        f"{each.symbol} = {settings[each.key]:g}" for each in tuned if each.key in settings
     )
     return f"With {listed(values)}:" if values else ""

@@ -19,6 +19,7 @@ function host(base, data, loadPlotly) {
   return {
     ...data,
     loadPlotly,
+    words: () => document.querySelectorAll(".st-key-words"),
     source: (scene) => new SocketSource(`${base}frames/${scene}`),
     download: async (name, request) =>
       (await post(`${base}download/${data.scene}/${name}`, JSON.stringify(request))).blob(),

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from lossviz.losses import LOSSES
+from lossviz.losses import LOSSES, Loss
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Choice, Control, Settings, Several, Slider, Texts
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import loss_axes, loss_plots
+from lossviz.scene.plot import Plot
 from lossviz.scene.scene import Scene
 from lossviz.scene.stops import even_stops
 from lossviz.scene.text import number
@@ -56,10 +57,20 @@ def draw(settings: Settings) -> Frame:
             note = f"A 1° miss costs {number(one_degree)}, and this one {number(costs[name])}"
         readouts.append(Readout(loss.title, value, note, name))
 
+    _point_out_far_sizes(plots["penalty"], losses, settings)
     plots["penalty"].description = "What each loss charges, against the error."
     plots["gradient"].description = "How hard each loss pulls, against the error."
     facts = {"costs": costs, "ratios": ratios, "pulls": pulls}
     return Frame(plots, readouts, _sentence(error, costs, ratios), facts, LAYOUT)
+
+
+def _point_out_far_sizes(plot: Plot, losses: dict[str, Loss], settings: Settings) -> None:
+    """A seam or a jump beyond the axis leaves no trace on the curve, so say where it went."""
+    sizes = {each: name for name, loss in losses.items() for each in loss.parameters}
+    for size, name in sizes.items():
+        if size.in_units_of_y and settings[size.key] > plot.x.high:
+            heights = [plot.y.share(each) for each in (0.3, 0.45, 0.15, 0.6)]
+            plot.text(name, plot.x.high, heights, f"{size.symbol} = {settings[size.key]:g} →")
 
 
 def _sentence(error: float, costs: dict[str, float], ratios: dict[str, float]) -> str:

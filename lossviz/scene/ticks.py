@@ -11,10 +11,10 @@ MOST = 8  # The panel leaves some out if it is short of room.
 DAY = 86400
 # Each is a unit of NumPy's, its length in seconds, and the numbers of it that make a round step.
 CALENDAR = (
-    ("s", 1, (1, 5, 15, 30)),
-    ("m", 60, (1, 5, 15, 30)),
+    ("s", 1, (1, 2, 5, 15, 30)),
+    ("m", 60, (1, 2, 5, 15, 30)),
     ("h", 3600, (1, 3, 6, 12)),
-    ("D", DAY, (1, 2, 7, 14)),
+    ("D", DAY, (1, 2, 5, 10)),
     ("M", 30.4 * DAY, (1, 3, 6)),
     ("Y", 365.25 * DAY, (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000)),
 )

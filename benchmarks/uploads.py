@@ -5,11 +5,11 @@ import time
 import tracemalloc
 
 import numpy as np
-import pyarrow as pa
 
 from benchmarks import drags, mouse
 from lossviz import Huber, fit, read_table
 from tests.harness import serving, settle, track, visit
+from tests.test_tables import SHEET, parts_of, saved, workbook, zipped
 
 
 def csv(rows):
@@ -40,6 +40,32 @@ def drag(page, key):
     return rate
 
 
+def tukey(page):
+    page.locator('[data-control="losses"] [value=tukey]').dispatch_event("click")
+    settle(page)
+    return drag(page, "c")
+
+
+def workbooks():
+    """Seconds to read each, or to refuse it."""
+
+    def sheet(rows):
+        row = '<row r="{0}"><c r="A{0}"><v>{0}</v></c><c r="B{0}"><v>{1}</v></c></row>'
+        cells = "".join(row.format(i, i * 0.37) for i in range(1, rows + 1))
+        return f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
+
+    parts = parts_of(saved(workbook(Data=[], Unused=[])))
+    for used, unused in (100, 0), (100, 1_000_000), (200_000, 0), (1_000_000, 0):
+        content = zipped({**parts, SHEET: sheet(used), SHEET.replace("1", "2"): sheet(unused)})
+        began, outcome = time.perf_counter(), "read"
+        try:
+            read_table(content)
+        except ValueError:
+            outcome = "refused"
+        seconds = time.perf_counter() - began
+        print(f"{used:,} rows, beside {unused:,} on another sheet: {outcome} in {seconds:.3f} s")
+
+
 def library(content):
     """Seconds and peak megabytes to read a file and fit it."""
     began = time.perf_counter()
@@ -47,15 +73,15 @@ def library(content):
     seconds = time.perf_counter() - began
     tracemalloc.start()
     fit(*read_table(content).xy("x", "y"), Huber())
-    peak = tracemalloc.get_traced_memory()[1] + pa.default_memory_pool().max_memory()
+    peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return seconds, peak / 2**20
 
 
 def main():
     library(csv(10))
-    print("| Rows | Read and fit | Peak memory | Upload to plot | δ redraws/s | τ redraws/s |")
-    print("|---|---|---|---|---|---|")
+    print("| Rows | Read and fit | Peak memory | Upload to plot | δ redraws/s | τ | Tukey's c |")
+    print("|---" * 7 + "|")
     with mouse.laptop() as page, serving() as server:
         time.sleep(5)
         for rows in 1000, 10_000, 50_000, 100_000, 200_000:
@@ -65,9 +91,10 @@ def main():
             print(
                 f"| {rows:,} | {seconds:.2f} s | {megabytes:.0f} MB "
                 f"| {upload(page, content, rows):.1f} s "
-                f"| {drag(page, 'delta'):.0f} | {drag(page, 'tau'):.0f} |",
+                f"| {drag(page, 'delta'):.0f} | {drag(page, 'tau'):.0f} | {tukey(page):.0f} |",
                 flush=True,
             )
+    workbooks()
 
 
 if __name__ == "__main__":

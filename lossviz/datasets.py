@@ -100,13 +100,21 @@ def deliveries(count: int = 120, seed: int = 0) -> SpreadDataset:
 
 
 def engel() -> SpreadDataset:
-    """Income and food spending of 235 Belgian households (Engel 1857; Koenker and Bassett 1982).
+    """Income and food spending of 235 Belgian households (Engel 1857; Koenker and Bassett 1982)."""
+    return _real("engel")
 
-    Public domain, as distributed with statsmodels.
+
+def crime() -> SpreadDataset:
+    """Poverty (%) and murders per 100,000 people, in 50 US states and Washington, DC, in 2009.
+
+    From the Statistical Abstract of the United States.
     """
-    lines = files("lossviz").joinpath("engel.csv").read_text().splitlines()
-    income, food = np.loadtxt(lines, delimiter=",", skiprows=1, unpack=True)
-    return SpreadDataset(income, food, None)
+    return _real("crime")
+
+
+def nile() -> SpreadDataset:
+    """The Nile's yearly flow at Aswan, in 10⁸ m³, from 1871 to 1970 (Cobb 1978)."""
+    return _real("nile")
 
 
 def moons(seed: int = 0) -> tuple[Floats, Floats]:
@@ -119,6 +127,13 @@ def moons(seed: int = 0) -> tuple[Floats, Floats]:
         return np.add(centre, side * circle) + generator.normal(0, 0.15, (100, 2))
 
     return np.vstack([arc((0, 0), 1), arc((1, 0.5), -1)]), np.repeat([0.0, 1.0], 100)
+
+
+def _real(name: str) -> SpreadDataset:
+    """Each is in the public domain, and is as distributed with statsmodels."""
+    lines = files("lossviz").joinpath("data", f"{name}.csv").read_text().splitlines()
+    x, y = np.loadtxt(lines, delimiter=",", skiprows=1, unpack=True)
+    return SpreadDataset(x, y, None)
 
 
 def _check(count: int, spikes: int, size: float, noise: float, seed: int) -> None:

@@ -55,7 +55,8 @@ CLAIMS = {
     "Losses that survive a far point": lambda f: (
         f["huber"][1] < 0 and (f["tukey"][1], f["barron"][1]) == approx((2, 2), abs=0.3)
     ),
-    "Match the optimum by hand": lambda f: f["absolute"] == approx([81.4822474, 0.5601806]),
+    "Match the optimum by hand": lambda f: f.keys() == {"yours"},
+    "A city among states": lambda f: f["squared"][1] > f["huber"][1] > 0,
     "Quantile or expectile?": lambda f: (
         f["pinball"][1] == approx(0.686, abs=1e-3) and f["expectile"][1] < 0.65
     ),

@@ -1,6 +1,7 @@
 import asyncio
 import http.client
 import json
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -12,6 +13,7 @@ from websockets.sync.client import connect
 
 from lossviz.hosts.streamlit import frames, workers
 from lossviz.lessons import SCENES
+from lossviz.lessons.your_data import uploads
 from lossviz.scene.stream import Request, read_wish, render
 from tests.harness import serving
 from tests.test_actions import merged
@@ -74,7 +76,7 @@ class Desk:
     def __init__(self):
         self.turns, self.jobs, self.sent = asyncio.Semaphore(1), [], []
 
-    async def frames(self, scene, requests, private):
+    async def frames(self, scene, requests):
         self.jobs.append((finished := asyncio.Event(), [each.settings for each in requests]))
         await finished.wait()
         return [{} for _ in requests]
@@ -243,7 +245,24 @@ def test_the_frame_cache_is_bounded_in_bytes_and_holds_no_upload(monkeypatch):
     pool = workers.Workers()
     monkeypatch.setattr(pool, "run", lambda private, job, *given: asyncio.to_thread(job, *given))
     private = Request({}, [["set", "upload", "token"]])
-    run(pool.frames("your-data", [private], workers.is_private(private)))
+    run(pool.frames("your-data", [private]))
     assert not pool.cache
-    run(pool.frames("huber", [Request({"delta": stop}) for stop in MANY], False))
+    run(pool.frames("huber", [Request({"delta": stop}) for stop in MANY]))
     assert 50_000 < sum(map(len, pool.cache.values())) <= 100_000
+
+
+def test_a_small_upload_never_queues_behind_a_large_one():
+    large, small = (
+        Request({"upload": uploads.store("a", b"1,2\n" * rows)}) for rows in (20_000, 20)
+    )
+    pool, gate = workers.Workers(), threading.Event()
+
+    async def both():
+        slow = asyncio.create_task(pool.run(workers.lane(large), gate.wait, 10))
+        await asyncio.sleep(0)
+        (frame,) = await pool.frames("your-data", [small])
+        assert "all 20 points" in frame["sentence"] and not slow.done()
+        gate.set()
+        await slow
+
+    run(both())

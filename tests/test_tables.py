@@ -9,16 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lossviz.tables import (
-    MAX_BYTES,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    MAX_UNPACKED_BYTES,
-    AmbiguousError,
-    read_table,
-)
+from lossviz.tables import AmbiguousError, read_table
+from lossviz.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 
 quick = settings(max_examples=40)
+SHEET = "xl/worksheets/sheet1.xml"
 
 
 def read(text, **options):
@@ -61,6 +56,15 @@ def zipped(parts):
         for name, content in parts.items():
             archive.writestr(name, content)
     return file.getvalue()
+
+
+def parts_of(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def with_part(name, content):
+    return zipped({**parts_of(saved(workbook(Data=[["x", "y"], [1, 2]]))), name: content})
 
 
 def test_trailing_separators_do_not_slide_columns_left():
@@ -146,7 +150,7 @@ def test_names_match_loosely_and_unknown_ones_list_the_columns():
     assert table.select(" hour", "AIR TEMP ").y_name == "Air temp"
     with pytest.raises(ValueError, match=r"no column 'rh'.*'Hour', 'Air temp', 'site'"):
         table.select("hour", "rh")
-    with pytest.raises(ValueError, match="No row has a number"):
+    with pytest.raises(ValueError, match="'site' is not on offer: it holds text"):
         table.select("hour", "site")
 
 
@@ -155,7 +159,7 @@ def test_skipped_rows_are_named():
     chosen = table.select(None, "y")
     assert (chosen.x.tolist(), chosen.rows.tolist()) == ([2, 5, 6], [3, 7, 8])
     assert chosen.skipped.tolist() == [2, 5, 6, 9]
-    with pytest.warns(UserWarning, match=r"Skipped 4 rows .*: rows 2, 5, 6, 9"):
+    with pytest.warns(UserWarning, match=r"rows 2, 5, 6: no number in “y”.* row 9: a summary"):
         table.xy("x", "y")
 
 
@@ -287,7 +291,7 @@ def test_far_cell_without_an_address_is_refused():
     cell = "<c><v>1</v></c>"
     xml = f'<sheetData><row r="1">{cell * 100}</row><row r="900000">{cell}</row></sheetData>'
     with pytest.raises(ValueError, match="spans 90,000,000 cells"):
-        read_table(zipped({"xl/workbook.xml": "", "xl/worksheets/sheet1.xml": xml}))
+        read_table(with_part(SHEET, xml))
 
 
 @pytest.mark.parametrize(
@@ -303,7 +307,7 @@ def test_far_cell_without_an_address_is_refused():
         (b'{"x": [1, 2, 3]}', "JSON"),
         (b"\x00\x01\x02\x03", "not text"),
         (b"PK\x03\x04 cut short", "damaged"),
-        (zipped({"xl/workbook.xml": "<"}), "damaged"),
+        (with_part("xl/workbook.xml", "<"), "damaged"),
         (zipped({"data.csv": "1,2"}), "not an XLSX"),
         (b'x,y\n1,2\n3,"4\n5,6\n', "Row 3 opens a quote"),
         (b"x,y\n1,900\n2,1,200\n", "Row 3 has more cells"),
@@ -328,7 +332,7 @@ def test_limits():
         (b"x,y\n" + b"1,2\n" * (MAX_ROWS + 1), "rows than the limit of 200,000"),
         (b"1;" * (MAX_COLUMNS + 1), "columns than the limit of 200"),
         (bytes(MAX_BYTES + 1), "limit of 20 MB"),
-        (zipped({"xl/workbook.xml": bytes(MAX_UNPACKED_BYTES + 1)}), "unpacks"),
+        (with_part(SHEET, bytes(MAX_UNPACKED_BYTES + 1)), "unpacks"),
     ]:
         with pytest.raises(ValueError, match=cause):
             read_table(data)

@@ -7,6 +7,7 @@ import pytest
 from lossviz.lessons import SCENES
 from lossviz.lessons.your_data import uploads
 from lossviz.scene.stream import Request, render
+from tests.test_tables import saved, workbook
 
 SCENE, CELLS = SCENES["your-data"], b"a,b\n1,2\n2,4\n3,7\n"
 
@@ -32,7 +33,7 @@ def test_an_abandoned_upload_goes_and_the_page_says_so(monkeypatch):
     uploads.find(watched)
     uploads.discard_abandoned()
     gone, kept = render(SCENE, [Request({"upload": left}), Request({"upload": watched})])
-    assert "no longer in the server's memory" in gone["error"]["text"] and "figures" not in gone
+    assert "no longer in memory" in gone["error"]["text"] and "figures" not in gone
     assert "all 3 points" in kept["sentence"] and kept["link"] == ""
 
 
@@ -44,9 +45,24 @@ def test_memory_is_bounded_and_a_refusal_loses_nothing(monkeypatch):
     with pytest.raises(ValueError, match="PDF"):
         uploads.store("b", b"%PDF", replaces=first)
     assert uploads.name(first) == "a"
-    assert uploads.name(uploads.store("b", CELLS, replaces=first)) == "b" and not uploads.find(
-        first
-    )
+
+
+def test_an_upload_keeps_its_room_through_ten_minutes_away_but_not_for_ever(monkeypatch):
+    first = uploads.store("a", CELLS)
+    monkeypatch.setattr(uploads, "MAX_TOTAL", uploads.find(first).size + 10)
+    uploads.find(first).last_seen -= 660
+    with pytest.raises(ValueError, match="is full"):
+        uploads.store("b", CELLS)
+    uploads.find(first).last_seen -= uploads.SAFE_TIME + 1
+    assert uploads.name(uploads.store("b", CELLS)) == "b" and not uploads.find(first)
+
+
+def test_a_larger_sheet_counts_against_the_bound_too(monkeypatch):
+    book = workbook(Small=[["x", "y"], [1, 2], [2, 3]], Large=[[i, i] for i in range(300)])
+    token = uploads.store("a", saved(book))
+    monkeypatch.setattr(uploads, "MAX_TOTAL", uploads.find(token).size + 10)
+    (frame,) = render(SCENE, [Request({"upload": token, "sheet": "Large"})])
+    assert "is full" in frame["error"]["text"]
 
 
 def test_an_upload_holds_no_more_than_its_stated_size():

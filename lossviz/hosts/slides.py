@@ -30,6 +30,9 @@ def _frames(lesson: Lesson, settings: Settings) -> list[Json]:
     scene, began = lesson.scene, time.monotonic()
     texts = scene.write({**settings, "present": False})
     (saved,) = render(scene, [Request(texts)])
+    if saved.get("resume"):  # The file cannot ask again, so it needs finished frames.
+        texts["resume"] = saved["resume"]
+        (saved,) = render(scene, [Request(texts)])
     sliders = [each for each in saved["controls"] if "stops" in each]
     sliders.sort(key=lambda each: (each["key"] != saved["lead"], each["kind"] != "timeline"))
     frames: list[tuple[dict[str, str], Json]] = [({}, saved)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from lossviz.scene.controls import Settings
+from lossviz.scene.controls import Json, Settings
 from lossviz.scene.scene import Scene
 
 Facts = dict[str, Any]
@@ -32,6 +32,11 @@ class Details(NamedTuple):
     title: str
     scene: Scene
     is_open: bool = False
+
+    def describe(self) -> Json:
+        name = self.scene.name
+        place = name.rpartition("-")[2]  # Controls with this `place` stand above it.
+        return {"title": self.title, "scene": name, "place": place, "open": self.is_open}
 
 
 class Export(NamedTuple):

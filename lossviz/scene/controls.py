@@ -8,14 +8,13 @@ import bisect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 from lossviz.scene.stops import significant
 
 Settings = dict[str, Any]
 Texts = Mapping[str, str]
 Json = dict[str, Any]
-Place = Literal["side", "more", "bar", "hidden"]
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Control:
     label: str
     default: Any
     _: KW_ONLY
-    place: Place = "side"
+    place: str = "side"  # Or "more", "bar", "hidden", or the name of one of the page's details.
     private: bool = False  # Never written into a link, or read from one.
     fleeting: bool = False  # Lasts for one frame.
     kept: bool = False  # Outlasts a preset, and Reset.
@@ -110,9 +109,10 @@ class Choice(Control):
 
 @dataclass(frozen=True)
 class Several(Control):
-    """At least one of `options`, unless the default is none."""
+    """At least one of `options`, unless the default is none. The `rare` ones are folded away."""
 
     options: Mapping[str, str]
+    rare: Sequence[str] = ()
 
     def read(self, text: str) -> list[str]:
         names = text.split(",") if text or self.default else []
@@ -124,7 +124,8 @@ class Several(Control):
         return ",".join(value)
 
     def describe(self) -> Json:
-        return {**super().describe(), "kind": "several", "options": list(self.options.items())}
+        options = list(self.options.items())
+        return {**super().describe(), "kind": "several", "options": options, "rare": self.rare}
 
     def show(self, value: list[str]) -> Json:
         return {**super().show(value), "names": value}
@@ -142,6 +143,16 @@ class Switch(Control):
 
     def describe(self) -> Json:
         return {**super().describe(), "kind": "switch"}
+
+
+@dataclass(frozen=True)
+class Button(Switch):
+    """Pressing it makes the changes that it would `carry`. Its `note` says what to expect."""
+
+    note: str = ""
+
+    def describe(self) -> Json:
+        return {**super().describe(), "kind": "button", "note": self.note}
 
 
 @dataclass(frozen=True)

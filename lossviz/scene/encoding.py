@@ -56,12 +56,14 @@ def _picture(frame: Frame) -> Json:
         "sentence": frame.sentence,
         "notice": frame.notice,
         "editable": frame.editable,
+        "resume": frame.resume,
+        "progress": frame.progress,
     }
 
 
 def _listing(listing: Listing) -> Json:
     rows = [[str(cell) for cell in row] for row in listing.rows]
-    return {"caption": listing.caption, "head": list(listing.head), "rows": rows}
+    return {**listing._asdict(), "rows": rows}
 
 
 def _figure(plot: Plot) -> Json:

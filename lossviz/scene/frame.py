@@ -22,6 +22,7 @@ class Listing(NamedTuple):
     caption: str
     head: Sequence[str]
     rows: Sequence[Sequence[object]]
+    styles: Sequence[str] = ()  # For each row, a class from layout.css.
 
 
 @dataclass
@@ -40,6 +41,9 @@ class Frame:
     listings: list[Listing] = field(default_factory=list)
     editable: bool = False  # Whether points can be added and removed, as well as moved.
     notice: str = ""
+    # Long work comes in steps. The panel asks for the next with this as the setting `resume`.
+    resume: str = ""
+    progress: float = 1
 
 
 class NeedsAnswerError(ValueError):

@@ -6,8 +6,10 @@ from functools import lru_cache, partial
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.fitting import Basis, fit_basis
-from lossviz.fitting.sampling import middle, typical_size
+from lossviz.fitting import Basis, Fit, fit_basis
+from lossviz.fitting.sampling import middle, subsample, typical_size
+from lossviz.fitting.solvers import solve
+from lossviz.losses import Loss
 from lossviz.scene.edits import read_edits
 
 
@@ -33,6 +35,12 @@ class Points:
         self.rounding = 1e-10 * typical_size(self.y - middle(self.y))
         # Dragging one slider leaves most fits as they were.
         self.fit = lru_cache(maxsize=12)(partial(fit_basis, self.basis, self.y))
+
+    def rough_fit(self, loss: Loss, count: int) -> Fit:
+        """The fit to this many of the points, with the residuals of all."""
+        some, rows, level = subsample(len(self.x), count), self.basis.rows, middle(self.y)
+        weights, _, converged = solve(rows[:, some], self.y[some] - level, loss)
+        return Fit(loss, converged, weights.dot(rows) + level - self.y, self.basis, weights, level)
 
     def position(self, point_id: int) -> int | None:
         index = int(self.ids.searchsorted(point_id))

@@ -11,6 +11,7 @@ from lossviz.scene.frame import Frame
 SAMPLES = 1_000_000
 PRESENT = Switch("present", "Present", False, place="hidden", kept=True)
 NOTICE = Text("notice", "Notice", "", place="hidden", private=True, fleeting=True)
+RESUME = Text("resume", "Work so far", "", place="hidden", private=True, fleeting=True)
 
 
 class Gesture(NamedTuple):
@@ -35,12 +36,14 @@ class Scene:
     presets: Mapping[str, str] = field(default_factory=dict)
     buttons: Mapping[str, Callable[[Settings], Texts]] = field(default_factory=dict)
     on_gesture: Callable[[Settings, Gesture], Texts] = lambda *_: {}
+    # Has the last word on an action, given the settings before and after it.
+    on_change: Callable[["Scene", Settings, Settings], Settings] = lambda _, __, after: after
     # A scene that trains draws many frames at once far quicker than it draws them one by one.
     draw_together: Callable[[Sequence[Settings]], list[Frame]] | None = None
     batch: int = 8  # How many frames are worth drawing at once.
 
     def all_controls(self, settings: Settings) -> Iterator[Control]:
-        yield from (PRESENT, NOTICE)
+        yield from (PRESENT, NOTICE, RESUME)
         yield from self.controls(settings)
 
     def detail(self, name: str, draw: Callable[[Settings], Frame], batch: int = 8) -> "Scene":
@@ -83,10 +86,16 @@ class Scene:
 
     def at(self, query: str = "") -> Frame:
         """The frame that a link such as `delta=5&spikes=8` opens."""
-        return self.draw(self.read(dict(parse_qsl(query)), strict=True))
+        settings = self.read(dict(parse_qsl(query)), strict=True)
+        while (frame := self.draw(settings)).resume:
+            settings["resume"] = frame.resume
+        return frame
 
     def after(self, settings: Settings, action: Sequence[Any]) -> Settings:
         """The settings after one thing that a visitor has done."""
+        return self.on_change(self, settings, self._act(settings, action))
+
+    def _act(self, settings: Settings, action: Sequence[Any]) -> Settings:
         match action:
             case ["set" | "slide", str(key), str(text)]:
                 return self._set(settings, key, text)

@@ -1,79 +1,38 @@
-"""Read CSV, TSV and XLSX files as people really save them."""
+"""Read tables as people really save them, and account for every row.
 
-from dataclasses import replace
+Bytes become a grid of cells (text.py, workbook.py). Its rows are sorted into header, data and
+skipped (header.py, rows.py), and its columns named (alignment.py, columns.py). Only the two
+columns that are chosen become numbers (table.py, numbers.py, dates.py).
+"""
+
 from os import PathLike
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING, Any
 
-from lossviz.tables.ambiguity import AmbiguousError, DateOrder, DecimalMark
-from lossviz.tables.limits import (
-    MAX_BYTES,
-    MAX_CELLS,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    MAX_UNPACKED_BYTES,
-    TOO_LARGE,
-)
-from lossviz.tables.table import Selection, Table
+from lossviz.tables.ambiguity import AmbiguousError
+from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
+from lossviz.tables.options import Options
 
-__all__ = [
-    "MAX_BYTES",
-    "MAX_CELLS",
-    "MAX_COLUMNS",
-    "MAX_ROWS",
-    "MAX_UNPACKED_BYTES",
-    "AmbiguousError",
-    "DateOrder",
-    "DecimalMark",
-    "Selection",
-    "Table",
-    "read_table",
-]
+if TYPE_CHECKING:
+    from lossviz.tables.table import Table
+
+__all__ = ["AmbiguousError", "read_table"]
 
 Source = str | PathLike[str] | bytes | IO[bytes] | IO[str]
 
-OTHER_KINDS = {
-    (b"%PDF",): "a PDF",
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"): "an image",
-    (b"\xd0\xcf\x11\xe0",): "an old .xls or a password-protected workbook",
-    (b"\x1f\x8b",): "a compressed archive",
-    (b"<?xml", b"<!DOCTYPE", b"<!doctype", b"<html"): "HTML or XML",
-    (b'{"', b"{\n", b"{\r", b"[{", b"[[", b"[\n", b"[\r"): "JSON",
-}
 
-
-def read_table(
-    source: Source,
-    *,
-    sheet: str | None = None,
-    date_order: DateOrder | None = None,
-    decimal: DecimalMark | None = None,
-) -> Table:
+def read_table(source: Source, **options: Any) -> "Table":
     """Read a path, bytes or an open file. The content, not the name, decides its kind.
 
-    `sheet` defaults to the first with data. `date_order` and `decimal` answer an AmbiguousError.
+    The options are `sheet`, `separator`, `decimal`, `date_order`, `header_row`, `last_row`,
+    `unnamed`, `skip_hidden` and `skip_placeholders`. docs/library.md describes them.
     """
-    # Imported here so that `import lossviz` stays quick.
-    from lossviz.tables.text import read_text
-    from lossviz.tables.workbook import read_workbook
+    from lossviz.tables.reading import read  # Here, so that `import lossviz` stays quick.
 
-    if date_order not in (None, "dmy", "mdy"):
-        raise ValueError(f"date_order must be 'dmy' or 'mdy', not {date_order!r}")
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
-    data = _content(source)
+    chosen, data = Options(**options), _content(source)
     if len(data) > MAX_BYTES:
         raise ValueError(TOO_LARGE)
-    for signatures, kind in OTHER_KINDS.items():
-        if data.startswith(signatures):
-            raise ValueError(f"The file is {kind}. Save the table as CSV or XLSX.")
-    if data.startswith(b"PK\x03\x04"):
-        table = read_workbook(data, sheet)
-    elif sheet is not None:
-        raise ValueError(f"There is no sheet {sheet!r}: the file is text, not a workbook.")
-    else:
-        table = read_text(data, decimal)
-    return replace(table, _date_order=date_order, _decimal=decimal)
+    return read(data, chosen)
 
 
 def _content(source: Source) -> bytes:

@@ -1,101 +1,81 @@
-"""Dates and times as people write them, as seconds since 1970 (UTC).
+"""A column of dates, times or durations, as seconds."""
 
-Arrow splits the text and NumPy knows the calendar. Arrow's own strptime turns 31 February into
-March, and pandas' holds the GIL for a whole column.
-"""
-
-from datetime import datetime, timedelta
+import math
+import re
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from lossviz.checks import Floats
-from lossviz.tables.ambiguity import AmbiguousError, DateOrder
-from lossviz.tables.grid import Mask, matches
+from lossviz.tables.days import DAY, to_days
 
-MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-NAME = rf"(?:{'|'.join(MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|o?ber)?"
-GAP = r"(?:st|nd|rd|th)?[-/., ]+"
-WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-DAY = (
-    rf"{WEEKDAY}(?:\d\d\d\d[-/.](?:\d\d?|{NAME})[-/.]\d\d?|\d\d\d\d[-/]\d\d|\d\d?/\d\d\d\d"
-    rf"|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?|{NAME}{GAP}\d\d\d\d"
-    rf"|(?:\d\d?{GAP}{NAME}|{NAME}{GAP}\d\d?){GAP}\d\d(?:\d\d)?)"
+HOUR = 3600
+ZONES = {
+    **{"z": 0, "utc": 0, "gmt": 0, "wet": 0, "bst": 1, "west": 1, "cet": 1, "cest": 2},
+    **{"eet": 2, "eest": 3, "jst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13},
+    **{"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7},
+}
+CLOCK = re.compile(
+    r"(\d{1,6}):(\d\d)(?::(\d\d))?([.,]\d+)?\s?(?:([ap])\.?m\.?)?"
+    rf" ?({'|'.join(ZONES)})?(?: ?([-+])(\d\d?):?(\d\d)?)?"
 )
-CLOCK = (
-    r"(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?"
-    r"\pZ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?(?:(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
-)
+DATE = re.compile(rf"{DAY}(?:(?:t|,? +){CLOCK.pattern})?|{CLOCK.pattern}")
+HALVES = re.compile(r"([^:]*?)(?:(?:^|t|,? +)(\d+:.*))?", re.S)
+ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?\n)+")
+MINUTES_FIRST = re.compile(r"(?<![:\w])m(?:m|in)?:s(?:s|ec)?\b", re.I)
 
 
-def is_date(cells: pa.Array) -> Mask:
-    return matches(cells, rf"{DAY}(?:(?:t|,? +){CLOCK})?|{CLOCK}")
+class Times(NamedTuple):
+    seconds: Floats  # Since 1970 in UTC, or the length of a duration. NaN where there is none.
+    is_duration: bool = False
+    order: str | None = None  # If it mattered.
+    zone: float | None = None  # The seconds by which the first that is named is ahead of UTC.
 
 
-def to_seconds(name: str, cells: pa.Array, order: DateOrder | None) -> Floats:
-    """NaN where a cell is no date. A time alone falls on 1 January 1970."""
-    text = pc.ascii_lower(pc.if_else(is_date(cells), cells, "0/0/0"))
-    # Each distinct day and each distinct time is read once.
-    halves = pc.extract_regex(text, r"^(?P<day>[^:]*?)(?:(?:^|t|,? +)(?P<clock>\d\d?:.*))?$")
-    days, clocks = (half.dictionary_encode() for half in halves.flatten())
-    dmy, mdy = (reading[np.asarray(days.indices)] for reading in _days(days.dictionary))
-    if not order:
-        day_first = (np.isfinite(dmy) & np.isnan(mdy)).any()
-        month_first = (np.isfinite(mdy) & np.isnan(dmy)).any()
-        unsure = np.flatnonzero(abs(dmy - mdy) > 0)
-        if unsure.size and day_first == month_first:
-            at = unsure[0]
-            choices = {"dmy": _in_words(dmy[at]), "mdy": _in_words(mdy[at])}
-            raise AmbiguousError(name, cells[at].as_py(), "date_order", choices)
-        order = "dmy" if day_first else "mdy"
-    since_midnight = _clocks(clocks.dictionary)[np.asarray(clocks.indices)]
-    return np.asarray((dmy if order == "dmy" else mdy) * 86400 + since_midnight)
+def is_date(cell: str) -> bool:
+    return bool(DATE.fullmatch(cell.lower()))
 
 
-def _days(text: pa.Array) -> tuple[Floats, Floats]:
-    """Days since 1970, read day first and month first. Most spellings give the same for both."""
-    text = pc.if_else(pc.equal(text, ""), "1970-1-1", text)
-    pattern = rf"^{WEEKDAY}(?P<a>\d+|[a-z]+){GAP}(?P<b>\d+|[a-z]+)(?:{GAP}(?P<c>\d+))?$"
-    parts = pc.extract_regex(text, pattern).flatten()
-    a, b, c = (_numbers(part) for part in parts)
-    a_size, _, c_size = (np.asarray(pc.binary_length(part)) for part in parts)
-    a_month, b_month = (_month_names(part) for part in parts[:2])
-    a, b = a + a_month, b + b_month
-    year = np.where(c_size == 2, c + np.where(c < 69, 2000, 1900), c)
-    fixed = [(a_size == 4) & (a_month == 0), c_size == 0, a_month > 0, b_month > 0]
-    dmy, mdy = _calendar(year, b, a), _calendar(year, a, b)
-    readings = [_calendar(a, b, np.where(c_size, c, 1)), _calendar(b, a, np.ones_like(a)), mdy, dmy]
-    return np.select(fixed, readings, dmy), np.select(fixed, readings, mdy)
+def to_times(name: str, cells: list[str], order: str | None) -> Times:
+    if ISO.fullmatch("\n".join(cells) + "\n"):
+        with suppress(ValueError):  # Long files are mostly like this, and NumPy is much quicker.
+            return Times(np.array(cells, "datetime64[us]").astype(float) / 1e6)
+    halves = (HALVES.fullmatch(cell.lower()) for cell in cells)
+    day_texts, clock_texts = zip(*(h.groups("") if h else ("", "") for h in halves), strict=True)
+    has_days = any(map(is_date, dict.fromkeys(day_texts)))
+    unit = 60 if MINUTES_FIRST.search(name) and not has_days else HOUR
+    read = {text: _clock(text, unit) for text in dict.fromkeys(clock_texts)}
+    clocks, zones = np.array([read[text] for text in clock_texts]).T
+    zone = next(iter(zones[np.isfinite(zones)].tolist()), None)
+    offsets = np.where(np.isfinite(zones), zones, zone or 0)
+    if has_days:
+        days, order = to_days(name, list(day_texts), order)
+        clocks[np.array(clock_texts) == ""] = 0
+        clocks[clocks > 24 * HOUR] = np.nan
+        return Times(24 * HOUR * days + clocks - offsets, False, order, zone)
+    is_duration = unit != HOUR or bool((clocks > 24 * HOUR).any())
+    return Times(clocks - offsets, is_duration, None, zone)
 
 
-def _calendar(year: Floats, month: Floats, day: Floats) -> Floats:
-    months = ((year - 1970) * 12 + month - 1).astype(int).astype("datetime64[M]")
-    dates = months.astype("datetime64[D]") + (day - 1).astype(int)
-    real = (year >= 1) & (month >= 1) & (month <= 12) & (dates.astype("datetime64[M]") == months)
-    return np.where(real, dates.astype(int), np.nan)
+def through_midnight(seconds: Floats) -> Floats:
+    """Times of day that move on in small steps are a log, in which 00:00 comes after 23:30."""
+    unwrapped = np.unwrap(seconds, period=24 * HOUR)
+    return unwrapped if (np.abs(np.diff(unwrapped)) <= 6 * HOUR).all() else seconds
 
 
-def _clocks(text: pa.Array) -> Floats:
-    parts = pc.extract_regex(pc.if_else(pc.equal(text, ""), "0:00", text), f"^{CLOCK}$").flatten()
-    hour, minute, second, _, zone, zone_minute = (_numbers(part) for part in parts)
-    hour = np.select(
-        [matches(parts[3], "am"), matches(parts[3], "pm")], [hour % 12, hour % 12 + 12], hour
-    )
-    offset = zone * 60 + np.copysign(zone_minute, zone)
-    return np.asarray((hour * 60 + minute - offset) * 60 + second)
-
-
-def _numbers(part: pa.Array) -> Floats:
-    digits = pc.if_else(matches(part, "[a-z]*"), "0", pc.replace_substring(part, ",", "."))
-    return np.asarray(digits.cast(pa.float64()))
-
-
-def _month_names(part: pa.Array) -> Floats:
-    index = pc.index_in(pc.utf8_slice_codeunits(part, 0, 3), pa.array(MONTHS))
-    return np.asarray(index.fill_null(-1), float) + 1
-
-
-def _in_words(days: float) -> str:
-    date = datetime(1970, 1, 1) + timedelta(days)
-    return f"{date.day} {date:%B %Y}"
+def _clock(text: str, unit: int) -> tuple[float, float]:
+    """Its seconds, and its zone's, each NaN if there are none. `unit` is that of a in a:b."""
+    if not (match := CLOCK.fullmatch(text)):
+        return math.nan, math.nan
+    first, second, third, fraction, half, zone, sign, hours, minutes = match.groups("")
+    if int(second) > 59 or int(third or 0) > 60:
+        return math.nan, math.nan
+    if third:
+        unit = HOUR
+    elif fraction:  # 1:23.45 is a stopwatch's.
+        unit = 60
+    lead = int(first) % 12 + 12 * (half == "p") if half else int(first)
+    seconds = lead * unit + int(second) * unit / 60 + int(third or 0) + float(f"0.{fraction[1:]}")
+    ahead = (HOUR * int(hours or 0) + 60 * int(minutes or 0)) * (-1 if sign == "-" else 1)
+    return seconds, HOUR * ZONES.get(zone, 0) + ahead if zone or sign else math.nan

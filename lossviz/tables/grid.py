@@ -1,81 +1,54 @@
-"""A file's cells as text, packed into one Arrow array whose operations release the GIL."""
+"""A file's cells as text, whichever kind of file they came from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
+from lossviz.tables.limits import HEAD_ROWS, MAX_COLUMNS, MAX_ROWS, TOO_MANY_ROWS
+from lossviz.tables.options import LAST_ROW
 
-from lossviz.checks import Indices
-from lossviz.tables.limits import MAX_COLUMNS, MAX_ROWS, TOO_MANY_ROWS
-
-Mask = NDArray[np.bool_]
-
+JOINT = "\x1f"
 PADDING = " \t\r\n\0\x1a\xa0\u202f\u200b\ufeff\"'"
-HEAD_ROWS = 1000  # the header lies within these
-SPREADSHEET_ROWS = 1 << 20  # an export may go on with empty rows this far
-BATCH_ROWS = 500  # packing holds the GIL, so it goes in small steps
 
 
-def matches(cells: pa.Array, pattern: str) -> Mask:
-    found = pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True)
-    return np.asarray(found.fill_null(False))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grid:
-    """Row i is row rows[i] of the file, and holds lengths[i] cells from cells[starts[i]] on."""
+    """`lines[n]` holds the cells of row n, joined to save memory. Empty rows have no entry."""
 
-    cells: pa.Array
-    starts: Indices
-    lengths: Indices
-    rows: Indices
+    lines: dict[int, str]
+    separator: str | None = None  # A workbook has none.
+    hidden: frozenset[int] = frozenset()
 
-    def __len__(self) -> int:
-        return len(self.rows)
+    def row(self, number: int) -> list[str]:
+        return [cell.strip(PADDING) for cell in self.lines.get(number, "").split(JOINT)]
 
-    def __getitem__(self, part: slice | Mask) -> "Grid":
-        return Grid(self.cells, self.starts[part], self.lengths[part], self.rows[part])
+    def column(self, index: int, rows: Iterable[int]) -> list[str]:
+        lines, filler = self.lines, JOINT * index  # A short row ends in empty cells.
+        return [(lines[row] + filler).split(JOINT, index + 1)[index].strip(PADDING) for row in rows]
 
-    @property
-    def width(self) -> int:
-        return int(self.lengths.max(initial=0))
+    def length(self, row: int) -> int:
+        return self.lines[row].count(JOINT) + 1
 
-    def column(self, index: int) -> pa.Array:
-        positions = pa.array(self.starts + index, mask=index >= self.lengths)
-        return self.cells.take(positions).fill_null("")
-
-    def block(self) -> pa.Array:
-        """Every cell, row by row, with short rows padded to the full width."""
-        across = np.arange(self.width)
-        absent = across >= self.lengths[:, None]
-        positions = pa.array((self.starts[:, None] + across).ravel(), mask=absent.ravel())
-        return self.cells.take(positions).fill_null("")
-
-    def blanked(self, row: int) -> "Grid":
-        return replace(self, lengths=np.where(self.rows == row, 0, self.lengths))
+    def follows_a_gap(self, row: int) -> bool:
+        return row - 1 not in self.lines
 
 
-def pack(records: Iterable[list[str]]) -> Grid:
-    """Leaves out empty rows, and stops as soon as a limit is passed."""
-    rows: list[int] = []
-    batches, batch = [], []
-    for row, record in enumerate(records, start=1):
-        if len(rows) > MAX_ROWS + HEAD_ROWS or row > SPREADSHEET_ROWS:
-            raise ValueError(TOO_MANY_ROWS)
-        if len(record) > MAX_COLUMNS:
-            if any(record[MAX_COLUMNS:]):
+def pack(every_line: Iterable[str]) -> dict[int, str]:
+    """Numbers the lines that are not empty. It stops as soon as a limit is passed."""
+    lines: dict[int, str] = {}
+    blank = PADDING + JOINT
+    for row, line in enumerate(every_line, start=1):
+        if len(line) >= MAX_COLUMNS and line.count(JOINT) >= MAX_COLUMNS:
+            *cells, rest = line.split(JOINT, MAX_COLUMNS)
+            if rest.strip(blank):
                 raise ValueError(f"Row {row} has more columns than the limit of {MAX_COLUMNS}.")
-            record = record[:MAX_COLUMNS]
-        if "".join(record).strip(PADDING):
-            rows.append(row)
-            batch.append(record)
-        if len(batch) == BATCH_ROWS:
-            batches.append(pa.array(batch, pa.list_(pa.string())))
-            batch = []
-    packed = pa.concat_arrays([*batches, pa.array(batch, pa.list_(pa.string()))])
-    offsets = np.asarray(packed.offsets, np.intp)
-    cells = pc.utf8_trim(packed.values, PADDING)
-    return Grid(cells, offsets[:-1], np.diff(offsets), np.array(rows, np.intp))
+            line = JOINT.join(cells)
+        if line.strip(blank):
+            lines[row] = line
+        if row > MAX_ROWS and (len(lines) > MAX_ROWS + HEAD_ROWS or row > LAST_ROW):
+            raise ValueError(TOO_MANY_ROWS)
+    return lines
+
+
+def spread(rows: list[int], count: int = 300) -> list[int]:
+    """A sample of the rows, from first to last."""
+    return rows[:: len(rows) // count + 1]

@@ -1,101 +1,185 @@
 """A table that has been read, and the points chosen from it."""
 
-import unicodedata
+import re
 import warnings
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from lossviz.checks import Floats, Indices
-from lossviz.tables.ambiguity import DateOrder, DecimalMark
+from lossviz.tables.alignment import align
+from lossviz.tables.columns import Column, doubt, find_columns, name_key, suggest
+from lossviz.tables.dates import Times, through_midnight, to_times
+from lossviz.tables.grid import Grid, spread
+from lossviz.tables.header import Head, labels
+from lossviz.tables.numbers import mark_of, to_numbers
+from lossviz.tables.options import Options
+from lossviz.tables.rows import HOLD_NO_DATA, Rows, sort_rows
 
-if TYPE_CHECKING:
-    from lossviz.tables.grid import Grid
+PLACEHOLDER = re.compile(r"-99\.0|-?9{3,}\.[09]9*|-?99\.9+").fullmatch
+MOST_NAMED = 10
 
 
-def name_key(name: str) -> str:
-    """Names match whatever their case, spacing and way of storing accents."""
-    return unicodedata.normalize("NFC", " ".join(str(name).split())).casefold()
+class Values(NamedTuple):
+    numbers: Floats
+    decimal: str | None = None
+    times: Times | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """`rows` and `skipped` count the file's rows from 1, as a spreadsheet shows them."""
+    """Rows count from 1, as a spreadsheet shows them. `reasons` covers every skipped one."""
 
     x: Floats
     y: Floats
     rows: Indices
-    skipped: Indices
+    reasons: dict[int, str]
     x_name: str
     y_name: str
     x_is_date: bool
+    zone: float | None  # The seconds by which the zone that x names is ahead of UTC.
+    decimal: str | None  # As understood, if it mattered. So is the next.
+    date_order: str | None
+    placeholders: tuple[float, ...]  # Values such as −9999, far from all the others.
+    hidden: int  # How many of the points are in hidden rows.
+
+    @property
+    def skipped(self) -> Indices:
+        return np.array(sorted(self.reasons), np.intp)
+
+    @property
+    def notes(self) -> list[str]:
+        """What whoever fits these points should know."""
+        groups: dict[str, list[int]] = {}
+        for row in sorted(self.reasons):
+            groups.setdefault(self.reasons[row], []).append(row)
+        notes = [f"Skipped {_named(rows)}: {reason}." for reason, rows in groups.items()]
+        notes += [f"{each:g} may stand for a missing reading." for each in self.placeholders]
+        if self.hidden:
+            notes.append(f"Rows hidden in the workbook are included: {self.hidden:,}.")
+        return notes
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+def _named(rows: list[int]) -> str:
+    more = f" and {len(rows) - MOST_NAMED:,} more" if len(rows) > MOST_NAMED else ""
+    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:MOST_NAMED]))}{more}"
+
+
+@dataclass(eq=False)
 class Table:
     """Cells stay text until their column is chosen."""
 
-    columns: tuple[str, ...]
-    plottable: tuple[str, ...]
-    suggested: tuple[str | None, str]
-    sheets: tuple[str, ...] = ()
+    grid: Grid = field(repr=False)
+    options: Options = field(repr=False)
     sheet: str | None = None
-    _body: "Grid" = field(repr=False)
-    _positions: tuple[int, ...] = field(repr=False)
-    _dates: frozenset[str] = field(repr=False)
-    _delimiter: str = field(repr=False)
-    _date_order: DateOrder | None = field(default=None, repr=False)
-    _decimal: DecimalMark | None = field(default=None, repr=False)
+    sheets: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        head = Head(self.grid)
+        self.rows: Rows = sort_rows(head, self.options)
+        self._columns: list[Column] = []
+        if self.rows.data:
+            names = labels(head, self.rows.header)
+            names = align(self.grid, self.rows.data, names, self.options.unnamed)
+            self._columns = find_columns(self.grid, self.rows.data, names)
+        self.columns = tuple(each.name for each in self._columns if len(each.indices) == 1)
+        self.plottable = tuple(each.name for each in self._columns if not each.refusal)
+        self.refused = {each.name: each.refusal for each in self._columns if each.refusal}
 
     @property
-    def row_count(self) -> int:
-        return len(self._body)
+    def has_readings(self) -> bool:
+        """Dates alone give nothing to fit."""
+        return any(not c.refusal and (c.kind == "number" or c.is_clock) for c in self._columns)
 
     @property
-    def nbytes(self) -> int:
-        return self._body.cells.nbytes
+    def suggested(self) -> tuple[str | None, str]:
+        x, y = suggest(self._columns)
+        return x.name if x else None, y.name
 
-    def read_with(self, date_order: Any, decimal: Any) -> "Table":
-        """The same table, with these answers to an AmbiguousError."""
-        return replace(self, _date_order=date_order or None, _decimal=decimal or None)
+    @property
+    def doubt(self) -> str:
+        """Why `suggested` should not be plotted unasked, if it should not."""
+        return doubt(self._columns, *suggest(self._columns))
 
     def xy(self, x: str | None, y: str) -> tuple[Floats, Floats]:
-        """Two columns as numbers, with a warning if rows are left out."""
+        """Two columns as numbers, with a warning if rows are left out or look wrong."""
         chosen = self.select(x, y)
-        if count := len(chosen.skipped):
-            rows = ", ".join(map(str, chosen.skipped[:10])) + (", ..." if count > 10 else "")
-            noun = "row" if count == 1 else "rows"
-            reason = "with an empty or non-numeric cell, or a total"
-            warnings.warn(f"Skipped {count:,} {noun} {reason}: {noun} {rows}", stacklevel=2)
+        if notes := chosen.notes:
+            warnings.warn(" ".join(notes), stacklevel=2)
         return chosen.x, chosen.y
 
     def select(self, x: str | None, y: str) -> Selection:
-        """Two columns as numbers, and where each point came from. x=None counts 1, 2, 3..."""
-        x_name, y_name = "row number" if x is None else self._find(x), self._find(y)
-        rows = self._body.rows
-        xs = np.arange(1.0, len(rows) + 1) if x is None else self._values(x_name)
-        ys = self._values(y_name)
-        kept = np.isfinite(xs) & np.isfinite(ys)
-        if not kept.any():
-            raise ValueError(f"No row has a number in both {x_name!r} and {y_name!r}.")
-        x_is_date = x is not None and x_name in self._dates
-        return Selection(xs[kept], ys[kept], rows[kept], rows[~kept], x_name, y_name, x_is_date)
+        """Two columns as numbers, and where each point came from. x=None counts 1, 2, 3…"""
+        across, up = None if x is None else self._find(x), self._find(y)
+        rows = np.array(self.rows.data)
+        xs = self._values(across) if across else Values(np.arange(1.0, len(rows) + 1))
+        ys, x_name = self._values(up), across.name if across else "row number"
+        reasons = {row: why for row, why in self.rows.skipped.items() if why not in HOLD_NO_DATA}
+        kept = np.ones(len(rows), bool)
+        placeholders: list[float] = []
 
-    def _find(self, name: str) -> str:
-        for column in self.columns:
-            if name_key(column) == name_key(name):
+        def leave_out(chosen: np.ndarray, reason: str) -> None:
+            reasons.update(dict.fromkeys(rows[chosen & kept].tolist(), reason))
+            kept[chosen] = False
+
+        for name, values in (x_name, xs), (up.name, ys):
+            what = "date" if values.times else "number"
+            leave_out(~np.isfinite(values.numbers), f"no {what} in “{name}”")
+            for each in (
+                [] if values.times or name == "row number" else _placeholders(values.numbers)
+            ):
+                if self.options.skip_placeholders:
+                    leave_out(values.numbers == each, f"{each:g} in “{name}”")
+                else:
+                    placeholders.append(each)
+        if not kept.any():
+            raise ValueError(f"No row has a number in both {x_name!r} and {up.name!r}.")
+        is_date = bool(xs.times and not xs.times.is_duration)
+        is_log = is_date and across and across.is_clock
+        return Selection(
+            x=through_midnight(xs.numbers[kept]) if is_log else xs.numbers[kept],
+            y=ys.numbers[kept],
+            rows=rows[kept],
+            reasons=reasons,
+            x_name=x_name,
+            y_name=up.name,
+            x_is_date=is_date,
+            zone=xs.times.zone if xs.times else None,
+            decimal=ys.decimal or xs.decimal,
+            date_order=next((v.times.order for v in (xs, ys) if v.times), None),
+            placeholders=tuple(dict.fromkeys(placeholders)),
+            hidden=len(self.grid.hidden.intersection(rows[kept].tolist())),
+        )
+
+    def _find(self, name: str) -> Column:
+        for column in self._columns:
+            if name_key(column.name) == name_key(name):
+                if column.refusal:
+                    raise ValueError(f"Column {column.name!r} is not on offer: {column.refusal}.")
                 return column
         listed = ", ".join(map(repr, self.columns))
         raise ValueError(f"There is no column {name!r}. The columns are {listed}.")
 
-    def _values(self, name: str) -> Floats:
-        # Imported here so that `import lossviz` stays quick.
-        from lossviz.tables.dates import to_seconds
-        from lossviz.tables.numbers import to_numbers
+    def _values(self, column: Column) -> Values:
+        cells = column.cells(self.grid, self.rows.data)
+        if column.kind == "date":
+            times = to_times(column.name, cells, self.options.date_order)
+            return Values(times.seconds, times=times)
+        return Values(*to_numbers(column.name, cells, self.options.decimal, self._wider_mark))
 
-        cells = self._body.column(self._positions[self.columns.index(name)])
-        if name in self._dates:
-            return to_seconds(name, cells, self._date_order)
-        below_header = self._body.cells[self._body.starts[0] :]
-        return to_numbers(name, cells, self._decimal, below_header, self._delimiter)
+    def _wider_mark(self, unsure: str) -> str | None:
+        """What the other columns say. Failing that, 1.234 between commas or spaces has a point."""
+        mark = mark_of([cell for row in spread(self.rows.data) for cell in self.grid.row(row)])
+        return mark or ("." if "." in unsure and self.grid.separator in (",", " ") else None)
+
+
+def _placeholders(values: Floats) -> list[float]:
+    """Runs of nines that lie further from the other values than those are from each other."""
+    distinct = np.unique(values[np.isfinite(values)]).tolist()
+    nines = [each for each in {*distinct[:2], *distinct[-2:]} if PLACEHOLDER(str(each))]
+    others = [each for each in distinct[:3] + distinct[-3:] if each not in nines]
+    if not others:
+        return []
+    low, high = min(others), max(others)
+    return sorted(each for each in nines if not 2 * low - high <= each <= 2 * high - low)

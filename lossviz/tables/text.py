@@ -1,49 +1,71 @@
-"""Delimited text: CSV, TSV and cells pasted from a spreadsheet."""
+"""Text: CSV, TSV, columns set apart by spaces, and cells pasted from a spreadsheet."""
 
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, compress
+from itertools import chain, pairwise
 
-import pyarrow as pa
 from bs4.dammit import UnicodeDammit
 
-from lossviz.tables.ambiguity import DecimalMark
-from lossviz.tables.grid import HEAD_ROWS, PADDING, pack
-from lossviz.tables.layout import find_table, is_value
-from lossviz.tables.numbers import is_number
-from lossviz.tables.table import Table
+from lossviz.tables.ambiguity import AmbiguousError
+from lossviz.tables.cells import is_value, kind
+from lossviz.tables.grid import JOINT, PADDING, Grid, pack
+from lossviz.tables.limits import HEAD_ROWS
+from lossviz.tables.options import Options
 
 SAMPLE_CHARACTERS = 50_000
+MARKS = "\t;|,"
 
 
-def read_text(data: bytes, decimal: DecimalMark | None) -> Table:
+def read_text(data: bytes, options: Options) -> Grid:
     # A byte-order mark decides, or else the first of these that fits. Tables are too unlike prose
     # for statistical detection.
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    sample = text[:SAMPLE_CHARACTERS]
-    if re.search("[\x00-\x08]", sample.rstrip("\0")):
+    text = _without_empty_end(text.replace(JOINT, " "))
+    if re.search("[\x00-\x08]", text[:SAMPLE_CHARACTERS]):
         raise ValueError("The file is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook.")
-    if not text.strip(PADDING + ",;|"):
+    if not text.strip(PADDING + MARKS):
         raise ValueError("The file is empty.")
-    delimiter = _delimiter(sample, decimal)
-    if table := find_table(pack(_records(text, delimiter)), delimiter):
-        return table
-    raise ValueError(
-        "The file has no column of numbers. "
-        "Columns must be separated by commas, semicolons, tabs or bars."
-    )
+    lines = _sample(text)
+    separator = _separator(lines, options) if options.separator is None else options.separator
+    if separator == " ":
+        text = _spaces_as_tabs(text, _is_aligned(lines))
+    return Grid(pack(_lines(text, {" ": "\t", "": JOINT}.get(separator, separator))), separator)
 
 
-def _records(text: str, delimiter: str) -> Iterator[list[str]]:
-    lines = chain(io.StringIO(text, newline=""), ["\n"])  # only an open quote swallows this line
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    row = 1
+def _sample(text: str) -> list[str]:
+    """The first lines. Of the comments only the last stays, since it may name the columns."""
+    lines = text[:SAMPLE_CHARACTERS].splitlines()[:HEAD_ROWS]
+    kept = (a for a, b in pairwise([*lines, ""]) if not (a.startswith("#") and b.startswith("# ")))
+    return [line.removeprefix("# ") for line in kept]
+
+
+def _without_empty_end(text: str) -> str:
+    """A spreadsheet may save a million empty rows after the last full one."""
+    end = len(text.rstrip(MARKS + " \r\n\0\x1a"))
+    return text[:end] + re.split("[\r\n\0\x1a]", text[end : end + 1000])[0]
+
+
+def _lines(text: str, separator: str) -> Iterable[str]:
+    if '"' in text:
+        return map(JOINT.join, _records(text, separator))
+    return io.StringIO(text.replace(separator, JOINT) + "\n", newline=None)  # Twice as quick.
+
+
+def _records(text: str, separator: str) -> Iterator[list[str]]:
+    lines = chain(io.StringIO(text, newline=""), ["\n"])  # Only an open quote swallows this line.
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    row, line = 1, 0
     try:
         record = next(reader)
+        spans_lines, line = reader.line_num > 1, reader.line_num
         for following in reader:
+            if spans_lines:
+                _check_quote(record, separator, row)
             yield record
+            spans_lines, line = reader.line_num > line + 1, reader.line_num
             record, row = following, row + 1
     except csv.Error:
         raise ValueError(f"A cell near row {row} is too long. Is a quote left open?") from None
@@ -51,31 +73,85 @@ def _records(text: str, delimiter: str) -> Iterator[list[str]]:
         raise ValueError(f"Row {row} opens a quote that is never closed.")
 
 
-def _delimiter(sample: str, decimal: DecimalMark | None) -> str:
-    """The one that uncovers the most numbers and dates: csv.Sniffer trips on titles and 20,5."""
-    lines = sample.splitlines()[:HEAD_ROWS]
-
-    def uncovered(delimiter: str) -> int:
-        records = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        cells = _cells(cell for record in records if len(record) > 1 for cell in record)
-        return len("".join(cells.filter(is_value(cells)).to_pylist()))
-
-    best = max("\t;|,", key=uncovered)
-    return "\t" if best == "," and _one_column(lines, decimal) else best
+def _check_quote(record: list[str], separator: str, row: int) -> None:
+    """A lone quote, such as a ditto mark, makes one cell of every row down to the next."""
+    for line in chain.from_iterable(cell.splitlines()[1:] for cell in record):
+        cells = line.split(separator)
+        if len(cells) >= max(len(record), 2) and any(is_value(cell.strip()) for cell in cells):
+            raise ValueError(f"Row {row} has a stray quote, which swallows the rows below it.")
 
 
-def _one_column(lines: list[str], decimal: DecimalMark | None) -> bool:
-    """Whether lines such as 20,5 are one number each. The header tells, if there is one."""
-    lines = [",".join(record) for record in csv.reader(lines)]  # A quoted cell may span lines.
-    number = is_number(_cells(lines))
-    first = int(number.argmax())
-    body = [line for line in lines[first:] if line.strip()]
-    if 2 * number.sum() <= len(body):
+def _spaces_as_tabs(text: str, is_aligned: bool) -> str:
+    """In aligned text a single space may lie inside a name. A unit stays with its name too."""
+    gap = r"[ \t]{2,}|\t" if is_aligned else r"[ \t]+(?![ \t]|[(\[][^\d\s])"
+    trimmed = "\n".join(line.strip() for line in text.splitlines())
+    trimmed = re.sub(r"(?m)^#[ \t]+", "#", trimmed)
+    return re.sub(rf'("[^"\n]*")|{gap}', lambda found: found[1] or "\t", trimmed)
+
+
+def _split(lines: Iterable[str], separator: str, is_aligned: bool = False) -> list[list[str]]:
+    if separator == " ":
+        lines, separator = _spaces_as_tabs("\n".join(lines), is_aligned).split("\n"), "\t"
+    records = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [[cell.strip(PADDING) for cell in record] for record in records]
+
+
+def _uncovered(records: list[list[str]]) -> int:
+    """How many digits turn out to be in values. csv.Sniffer trips on titles, and on 20,5."""
+    cells = (cell for record in records if len(record) > 1 for cell in record)
+    return sum(sum(map(str.isdigit, cell)) for cell in cells if is_value(cell))
+
+
+def _merit(records: list[list[str]]) -> tuple[int, int]:
+    return (found := _uncovered(records)), -_unevenness(records) if found else 0
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    """Whether wide gaps alone part the values. If they also part the names, so much the better."""
+    wide, narrow = (_split(lines, " ", is_aligned) for is_aligned in (True, False))
+    return _uncovered(wide) >= _uncovered(narrow) and _unevenness(wide) <= _unevenness(narrow)
+
+
+def _unevenness(records: list[list[str]]) -> int:
+    lengths = Counter(len(record) for record in records if record)
+    return lengths.total() - max(lengths.values(), default=0)
+
+
+def _separator(lines: list[str], options: Options) -> str:
+    splits = {mark: _split(lines, mark) for mark in MARKS}
+    best = max(splits, key=lambda mark: _merit(splits[mark]))
+    spaced = _split(lines, " ", _is_aligned(lines))
+    rows = [record for record in spaced if any(map(is_value, record))]
+    # Spaces also lie between the words of a name, but they then leave the true separator behind.
+    leftovers = sum(any(kind(c) == "word" and set(c) & set(MARKS) for c in row) for row in rows)
+    # A comma may be part of a number, so there even a tie is worth settling by the header.
+    is_better = _merit(spaced) > _merit(splits[best]) and best == ","
+    if (is_better or _uncovered(spaced) > _uncovered(splits[best])) and 2 * leftovers < len(rows):
+        best, splits[" "] = " ", spaced
+    if not _uncovered(splits[best]):
+        return best if best in "".join(lines) else ""
+    return "" if best in ", " and _is_one_column(lines, best, options) else best
+
+
+def _is_one_column(lines: list[str], separator: str, options: Options) -> bool:
+    """Whether lines such as 20,5 or 1 120 are one value each. The header tells, if there is one."""
+    records = list(csv.reader(lines))
+    if any(len(record) > 1 and "," in "".join(record) for record in records):
+        return False  # It puts quotes around a comma that is no separator.
+    lines = [",".join(record).strip() for record in records]
+    whole = [is_value(line) for line in lines]
+    first = whole.index(True) if any(whole) else len(lines)
+    if 2 * sum(whole) <= sum(map(bool, lines[first:])):
         return False
-    if first and lines[first - 1].strip() and not lines[first - 1].startswith("#"):
-        return "," not in lines[first - 1]
-    return decimal == "," or any("," not in line for line in compress(lines, number))
-
-
-def _cells(texts: Iterable[str]) -> pa.Array:
-    return pa.array([text.strip(PADDING) for text in texts], pa.string())
+    body = [line for line in lines[first:] if is_value(line)]
+    header = re.sub(r" [(\[].*?[)\]]", "", lines[first - 1]) if first else ""
+    if any(separator not in line for line in body):
+        return True
+    if separator == " " and re.search("[^-+0-9., ]", body[0]):  # A unit, or a date with its time.
+        return not (kind(body[0]) == "date" and " " in header)
+    if header:
+        return separator not in header
+    if separator == " ":
+        choices = {" ": "separate numbers", "": "one number"}
+        raise AmbiguousError(body[0], "separator", choices)
+    return options.decimal == ","

@@ -1,101 +1,142 @@
-"""XLSX workbooks."""
+"""XLSX workbooks. calamine reads the cells, of one sheet at a time."""
 
 import io
+import posixpath
 import zipfile
 import zlib
-from dataclasses import replace
-from datetime import timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, timedelta
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    CellError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
-from lossviz.tables.grid import matches, pack
-from lossviz.tables.layout import find_table
+from lossviz.tables import workbook_marks as marks
+from lossviz.tables.grid import JOINT, Grid, pack
 from lossviz.tables.limits import MAX_CELLS, MAX_UNPACKED_BYTES
-from lossviz.tables.table import Table, name_key
 
 # zipfile raises RuntimeError for passwords and for unknown kinds of compression.
-DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+DAMAGE = (
+    *(CalamineError, ElementTree.ParseError, zipfile.BadZipFile, zlib.error),
+    *(EOFError, LookupError, OSError, OverflowError, RuntimeError),
+)
+MAX_LIST_BYTES = 10 << 20  # For the parts that only list sheets and styles.
 
 
-def read_workbook(data: bytes, sheet: str | None) -> Table:
+class Sheet(NamedTuple):
+    name: str
+    part: str
+    is_hidden: bool
+
+
+@contextmanager
+def _damage_in_words() -> Iterator[None]:
     try:
-        _check_size(data)
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            return _choose_sheet(book, sheet)
+        yield
     except DAMAGE as error:
         raise ValueError("The workbook is damaged. Save it again as XLSX or CSV.") from error
 
 
-def _choose_sheet(book: CalamineWorkbook, wanted: str | None) -> Table:
-    worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    worksheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-    sheets = tuple(sheet.name for sheet in worksheets)
-    names = [name for name in sheets if wanted is None or name_key(name) == name_key(wanted)]
-    listed = ", ".join(map(repr, sheets))
-    if wanted is not None and not names:
-        raise ValueError(f"There is no sheet {wanted!r}. The sheets are {listed}.")
-    single_rows = []
-    for name in names:
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).iter_rows(preserve_errors=True)
-        if table := find_table(pack([_as_text(cell) for cell in row] for row in rows)):
-            table = replace(table, sheets=sheets, sheet=name)
-            if len(table._body) > 1:
-                return table
-            single_rows.append(table)  # more likely a cover sheet than the data
-    if single_rows:
-        return single_rows[0]
-    where = "The workbook" if wanted is None else f"Sheet {names[0]!r}"
-    raise ValueError(f"{where} has no column of numbers. The sheets are {listed}.")
+class Workbook:
+    @_damage_in_words()
+    def __init__(self, data: bytes) -> None:
+        self.archive = zipfile.ZipFile(io.BytesIO(data))
+        self.names = {name.lower().replace("\\", "/"): name for name in self.archive.namelist()}
+        main = "".join(self._linked("", "officeDocument").values())
+        book = self._parsed(main) if main.endswith(".xml") else None
+        if book is None or not book.tag.endswith("workbook"):
+            raise ValueError("The file is not an XLSX workbook. Save the table as CSV or XLSX.")
+        parts = self._linked(main, "worksheet")
+        self.styles = list(self._linked(main, "styles").values())
+        strings = self._linked(main, "sharedStrings").values()
+        self.shared = [_links_of(""), main, _links_of(main), *self.styles, *strings]
+        self.sheets = [
+            Sheet(sheet.attrib["name"], parts[link], sheet.get("state", "visible") != "visible")
+            for sheet in book.iterfind("{*}sheets/{*}sheet")
+            for key, link in sheet.items()
+            if key.endswith("}id") and link in parts
+        ]
+
+    @_damage_in_words()
+    def grid(self, sheet: Sheet) -> Grid:
+        xml = marks.without_prefixes(self._read(sheet.part))
+        marks.check_size(xml)
+        # Packed anew with this sheet alone, since calamine is strict about how a zip was made.
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            for part in dict.fromkeys(self.shared):
+                if part.lower() in self.names:
+                    archive.writestr(part, self._read(part))
+            archive.writestr(sheet.part, xml)
+        file.seek(0)
+        with CalamineWorkbook.from_filelike(file) as book:
+            cells = book.get_sheet_by_name(sheet.name, load_merged_cells=True)
+        percents = {c for part in self.styles for c in marks.percentages(xml, self._parsed(part))}
+        records = _records(cells, percents, set(marks.unsaved_formulas(xml)))
+        return Grid(pack(map(JOINT.join, records)), hidden=marks.hidden_rows(xml))
+
+    def _read(self, part: str, limit: int = MAX_UNPACKED_BYTES) -> bytes:
+        entry = self.archive.getinfo(self.names[part.lower()])
+        if entry.file_size > limit:
+            raise ValueError(f"The workbook unpacks to more than the limit of {limit >> 20} MB.")
+        with self.archive.open(entry) as file:
+            return file.read(entry.file_size)
+
+    def _parsed(self, part: str) -> ElementTree.Element:
+        return ElementTree.fromstring(self._read(part, MAX_LIST_BYTES))
+
+    def _linked(self, part: str, kind: str) -> dict[str, str]:
+        """The parts of one kind that this part refers to, by their ids."""
+        if _links_of(part).lower() not in self.names:
+            return {}
+        folder = posixpath.dirname(part)
+        return {
+            link.attrib["Id"]: posixpath.normpath(
+                posixpath.join("/", folder, link.attrib["Target"])
+            ).lstrip("/")
+            for link in self._parsed(_links_of(part))
+            if link.get("Type", "").endswith(f"/{kind}")
+        }
+
+
+def _links_of(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+def _records(
+    sheet: CalamineSheet, percents: set[marks.Cell], unsaved: set[marks.Cell]
+) -> list[list[str]]:
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for row, column in percents | unsaved:
+        if 0 < row <= len(rows) and 0 <= column < len(rows[0]) + 50:
+            cells = rows[row - 1]
+            cells += [""] * (column + 1 - len(cells))
+            if (row, column) in unsaved:
+                cells[column] = marks.UNSAVED
+            elif isinstance(cells[column], float):
+                cells[column] = float(f"{100 * cells[column]:.15g}")
+    filled = 0
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:  # The value is that of each row.
+        for cells in rows[top + 1 : bottom + 1] if filled < MAX_CELLS else ():
+            cells[left : left + 1] = rows[top][left : left + 1]
+            filled += 1
+    while rows and all(cell == "" for cell in rows[-1]):
+        rows.pop()
+    for index, cells in enumerate(rows):
+        rows[index] = list(map(_as_text, cells))
+    return rows
 
 
 def _as_text(cell: object) -> str:
-    if isinstance(cell, timedelta):
-        cell = cell.total_seconds()
     if isinstance(cell, float):
         text = repr(cell).removesuffix(".0")
         # With an exponent, 1.234 can never be taken for a thousand and more.
         return text + "e0" if "." in text and "e" not in text else text
-    return cell.value if isinstance(cell, CellError) else str(cell)
-
-
-def _check_size(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise ValueError("The file is not an XLSX workbook. Save the table as CSV or XLSX.")
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            limit = MAX_UNPACKED_BYTES >> 20
-            raise ValueError(f"The workbook unpacks to more than the limit of {limit} MB.")
-        for part in archive.infolist():
-            with archive.open(part) as file:
-                xml = file.read(part.file_size)
-            if b"sheetData" in xml and (cells := _span(xml)) > MAX_CELLS:
-                raise ValueError(
-                    f"A sheet spans {cells:,} cells, more than the limit of {MAX_CELLS:,}. "
-                    "Delete any stray cells far from the table."
-                )
-
-
-def _span(xml: bytes) -> int:
-    """Rows times columns, measured first because calamine sets memory aside for empty cells too."""
-    tags = pc.split_pattern(pa.array([xml]), "<").values
-    tags = tags.filter(matches(tags, r"(?s)(\w+:)?(c|row)(\s[^>]*[^/>]|\s)?>.*"))  # not empty ones
-    is_row = matches(tags, r"(?s)(\w+:)?row.*")
-    places = pc.extract_regex(tags, r"""\sr\s*=\s*["'](?P<column>[A-Za-z]*)(?P<row>\d+)""")
-    letters, digits = places.flatten()
-    # A row or cell that does not give its place follows the one before it.
-    unplaced = np.asarray(places.is_null())
-    in_use = ~is_row | np.roll(unplaced & ~is_row, -1)
-    height = pc.max(digits.filter(in_use).cast(pa.string()).cast(pa.float64())).as_py() or 0
-    last = max(pc.unique(letters.drop_null()).to_pylist(), key=lambda x: (len(x), x), default=b"")
-    width = sum(26**power * (letter % 32) for power, letter in enumerate(last[::-1][:4]))
-    width += np.bincount(is_row.cumsum()[unplaced & ~is_row]).max(initial=0)
-    return int(min(height, 1e9) + (unplaced & is_row).sum()) * int(width)
+    if isinstance(cell, date) and (cell.year, cell.month) < (1900, 3):
+        # A time of 24 hours or more. A workbook counts its days from the start of 1900.
+        cell = datetime.fromisoformat(str(cell)) - datetime(1899, 12, 31)
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(abs(cell.total_seconds()), 60)
+        return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+    return cell.value if isinstance(cell, CellError) else str(cell).replace(JOINT, " ")

@@ -20,7 +20,7 @@ export class Controls {
   needed(described, lead) {
     const { only } = this.panel.host;
     const isNeeded = ({ key, kind }) => (only.length ? only.includes(key) : key === lead || kind === "timeline");
-    const inSight = (control) => (control.place === "more" ? { ...control, place: "side" } : control);
+    const inSight = (control) => (control.place === "bar" ? control : { ...control, place: "side" });
     return only ? described.filter(isNeeded).map(inSight) : described;
   }
 
@@ -32,11 +32,12 @@ export class Controls {
     const previous = {};
     for (const [description, control] of wanted) {
       if (!this.built.has(description)) this.built.set(description, this.build(control));
-      const [root, place] = [this.built.get(description), this.places[control.place]];
-      const spot = previous[control.place] ? previous[control.place].nextSibling : place.firstChild;
+      const name = control.place in this.places ? control.place : "more";
+      const [root, place] = [this.built.get(description), this.places[name]];
+      const spot = previous[name] ? previous[name].nextSibling : place.firstChild;
       if (spot !== root) place.insertBefore(root, spot);
       root.classList.toggle("lv-lead", control.key === lead);
-      previous[control.place] = root;
+      previous[name] = root;
     }
     this.places.more.parentElement.hidden = !previous.more;
   }

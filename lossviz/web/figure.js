@@ -6,7 +6,7 @@ import { placeLabels } from "./labels.js";
 import { SHAPES, swatch } from "./shapes.js";
 
 const RESOLUTION = 4000; // As in encoding.py.
-const CLIPPED = new Set(["line", "area", "segments"]); // Other marks may overhang the axes.
+const CLIPPED = new Set(["line", "area", "segments", "squares"]); // Other marks may overhang the axes.
 
 // A mark's points, as shares of the axes from 0 to 1. They arrive as steps from one to the next.
 export function places({ x, y }) {

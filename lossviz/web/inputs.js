@@ -48,17 +48,26 @@ export function slider(root, control, panel) {
   };
 }
 
-function pills(root, { label, options }, type, onchange) {
+function pills(root, { label, options, rare = [] }, type, onchange) {
   const group = element("fieldset", "lv-pills", root);
   element("legend", "lv-label", group, label);
   const name = `lossviz-${groups++}`;
+  const fold = rare.length ? element("details", "lv-rare", root) : null;
+  if (fold) element("summary", "", fold, `More ${label.toLowerCase()}`);
+  const folded = fold && element("div", "lv-pills", fold);
   const boxes = options.map(([value, text]) => {
-    const pill = element("label", "", group);
+    const pill = element("label", "", rare.includes(value) ? folded : group);
     const box = input(pill, type, { name, value, onchange: () => onchange(box, boxes) });
     element("span", "", pill, text);
     return box;
   });
-  return ({ text, names = [text] }) => boxes.forEach((box) => (box.checked = names.includes(box.value)));
+  return ({ text, names = [text] }) => {
+    for (const box of boxes) {
+      if (box.checked === names.includes(box.value)) continue;
+      box.checked = !box.checked;
+      if (box.checked && rare.includes(box.value)) fold.open = true;
+    }
+  };
 }
 
 function choice(root, control, { state }) {
@@ -88,6 +97,12 @@ function toggle(root, { key, label }, { state }) {
   const box = input(row, "checkbox", { onchange: () => state.act("set", key, box.checked ? "1" : "0") });
   row.append(label);
   return ({ text }) => (box.checked = text === "1");
+}
+
+function press(root, { key, label, note }, { state }) {
+  button(root, label, () => state.act("set", key, "1"));
+  element("small", "lv-note", root, note);
+  return () => {};
 }
 
 function typed(root, { key, label }, { state }) {
@@ -138,4 +153,4 @@ function file(root, { key, label }, panel) {
   };
 }
 
-export const INPUTS = { slider, choice, several, menu, switch: toggle, typed, file };
+export const INPUTS = { slider, choice, several, menu, switch: toggle, button: press, typed, file };

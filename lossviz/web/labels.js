@@ -27,7 +27,7 @@ class Ink {
   }
 
   add({ kind, style }, points) {
-    if (kind === "area") return;
+    if (kind === "area" || kind === "squares") return;
     if (!TRACED.has(kind)) {
       const radius = this.cell * (kind === "halos" ? 1.8 : kind === "pins" || style.includes("big") ? 1.3 : 0.6);
       for (const [x, y] of points) {

@@ -2,12 +2,13 @@
 
 import { button, changeDetector, element, setText } from "./dom.js";
 import { Feed } from "./feed.js";
+import { keyOf } from "./state.js";
 import { View } from "./view.js";
 
 const OFFLINE = "The server cannot be reached, so the picture may be out of date. Trying again…";
 
 export class LiveView {
-  aim = () => null;
+  aim = null; // The main view's gives the slider that is likely to move.
   ondraw = () => {};
   onframes = () => {};
   visible = true;
@@ -34,10 +35,25 @@ export class LiveView {
     state.addEventListener("change", () => this.follow(), { signal: this.listening.signal });
   }
 
-  follow() {
-    if (!this.visible) return;
-    this.feed.want(this.state.request, this.aim());
+  follow(isBegun = false) {
+    if (!this.visible && !isBegun) return;
+    const request = this.state.request;
+    if (!this.aim) delete request.settings.hover; // Only the main view shows what is pointed at.
+    const key = keyOf(request);
+    if (key !== this.key) [this.key, this.resume] = [key, ""];
+    if (this.resume) request.settings.resume = this.resume;
+    this.feed.want(request, this.resume ? null : this.aim?.());
     this.schedule();
+  }
+
+  // An unfinished frame is taken up again, but not while a hand is still moving.
+  carryOn({ resume }) {
+    const key = this.key;
+    this.pause = setTimeout(() => {
+      if (key !== this.key) return;
+      this.resume = resume;
+      this.follow(true);
+    }, this.state.live ? 300 : 0);
   }
 
   schedule() {
@@ -56,6 +72,8 @@ export class LiveView {
     if (!frame.error) this.view.draw(frame);
     this.drawNotice();
     this.ondraw(frame, isCurrent);
+    clearTimeout(this.pause);
+    if (isCurrent && frame.resume) this.carryOn(frame);
   }
 
   // A picture that has fallen behind its controls must not pass for the truth.
@@ -84,6 +102,7 @@ export class LiveView {
   remove() {
     this.listening.abort();
     cancelAnimationFrame(this.scheduled);
+    clearTimeout(this.pause);
     this.source.close?.();
     this.view.remove();
   }

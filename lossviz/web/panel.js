@@ -74,9 +74,10 @@ export class Panel {
   }
 
   // It asks for frames only while it is open and on screen.
-  buildDetails({ title, scene, open }) {
+  buildDetails({ title, scene, place, open }) {
     const box = Object.assign(element("details", "lv-details", this.root), { open });
     element("summary", "", box, title);
+    this.controls.places[place] = element("section", "lv-inputs", box);
     const [body, { state, host }] = [element("div", "", box), this];
     const live = new LiveView(body, { state, ...host, source: host.source(scene) });
     let inSight = false;

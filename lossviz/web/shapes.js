@@ -29,6 +29,10 @@ export const SHAPES = {
     return `${arrowhead([x, y], (quarterTurns * Math.PI) / 2, em * 0.7)}Z`;
   }),
   segments: eachPair((from, to) => `M${from}L${to}`),
+  squares: eachPair(([x, from], [, to], { width }) => {
+    const side = Math.abs(to - from) * (x > width / 2 ? -1 : 1);
+    return `M${x} ${from}V${to}h${side}V${from}Z`;
+  }),
   arrows: eachPair((from, to, { em }) => {
     const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
     const size = Math.min(em / 2, Math.hypot(dx, dy));

@@ -8,6 +8,8 @@ export class View {
   constructor(parent, loadPlotly, onset) {
     Object.assign(this, { loadPlotly, onset });
     this.figures = new Map();
+    this.progress = Object.assign(element("progress", "lv-progress", parent), { hidden: true });
+    this.progress.setAttribute("aria-label", "Work done");
     this.cards = element("div", "lv-readouts", parent);
     this.grid = element("div", "lv-grid", parent);
     this.listings = element("div", "lv-listings", parent);
@@ -28,6 +30,7 @@ export class View {
     this.drawCards(Object.values(frame.readouts));
     if (this.changed.listings(frame.listings)) this.drawListings(frame.listings);
     setText(this.sentence, frame.sentence);
+    if (frame.progress < 1 || !this.progress.hidden) Object.assign(this.progress, { value: frame.progress, hidden: frame.progress === 1 });
   }
 
   arrange({ order, layout }) {
@@ -57,12 +60,12 @@ export class View {
 
   drawListings(listings) {
     this.listings.replaceChildren();
-    for (const { caption, head, rows } of listings) {
+    for (const { caption, head, rows, styles } of listings) {
       const scroller = Object.assign(element("div", "lv-table", this.listings), { tabIndex: 0 });
       const table = element("table", "", scroller);
       element("caption", "", table, caption);
       [head, ...rows].forEach((cells, i) => {
-        const row = element("tr", "", table);
+        const row = element("tr", styles[i - 1], table);
         for (const cell of cells) element(i ? "td" : "th", "", row, cell);
       });
     }

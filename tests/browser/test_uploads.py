@@ -20,8 +20,9 @@ def upload(page, content, name="data.csv"):
 
 
 def equations(page):
-    page.locator(".lv-details > div").scroll_into_view_if_needed()
-    return page.locator(".lv-table").last
+    scores = page.locator(".lv-details", has_text="Scores, distrusted")
+    scores.scroll_into_view_if_needed()
+    return scores.locator(".lv-table").last
 
 
 def menu(page, label, option):
@@ -43,6 +44,7 @@ def test_an_upload_survives_sliders_bad_files_and_other_pages(page):
     upload(page, EUROPEAN)
     expect(equations(page)).to_contain_text("Hubery = 19.5 + 1 * x")
     before = picture(page)
+    page.locator("h1").scroll_into_view_if_needed()
     hold(page, "tau")(0.1)
     settle(page)
     assert picture(page) != before
@@ -85,7 +87,7 @@ def test_clearing_frees_the_upload(server, page):
     expect(sentence(page)).to_contain_text("all 60 points")
     with socket(server, "your-data") as connection:
         connection.send(wish(settings={"upload": held}))
-        assert "no longer in the server's memory" in next(answers(connection))[2]["error"]["text"]
+        assert "no longer in memory" in next(answers(connection))[2]["error"]["text"]
 
 
 def test_a_file_past_the_limit_is_refused_in_words(page):
@@ -95,12 +97,12 @@ def test_a_file_past_the_limit_is_refused_in_words(page):
 
 def test_pasted_cells_with_ambiguous_dates_and_a_bad_row(page):
     click(page, "Paste cells")
-    page.get_by_role("textbox").fill("day\tn\n03/04/2025\t1\n04/04/2025\tn/a\n05/04/2025\t3")
+    page.locator("textarea").fill("day\tn\n03/04/2025\t1\n04/04/2025\tn/a\n05/04/2025\t3")
     click(page, "Use these cells")
-    expect(page.get_by_role("textbox")).to_be_hidden()
+    expect(page.locator("textarea")).to_be_hidden()
     expect(page.locator("[data-figure=fit]")).to_be_hidden()
     click(page, "3 April 2025")
-    expect(notice(page)).to_have_text("Skipped 1 row (empty, not a number, or a total): 3.")
+    expect(notice(page)).to_have_text("Skipped row 3: no number in “n”.")
     expect(page.locator("[data-figure=fit] .lv-axes")).to_contain_text("2025-04-04")
 
 
@@ -121,7 +123,7 @@ def test_a_column_name_stays_text_on_the_page_and_in_pictures(page, tmp_path):
     upload(page, f"x,{name}\n{rows}".encode())
     expect(page.locator("[data-figure=fit] .lv-y-title")).to_have_text(name)
     equations(page)
-    expect(page.locator(".lv-table").nth(1).locator("th, td")).to_contain_text(
+    expect(page.locator(".lv-table", has_text="distrusts").locator("th, td")).to_contain_text(
         [name, "9", "7", "100"]
     )
     expect(page.locator('[data-control="y"] option').last).to_have_text(name)
@@ -134,3 +136,46 @@ def test_a_column_name_stays_text_on_the_page_and_in_pictures(page, tmp_path):
     assert (tmp_path / "lossviz-fit.png").read_bytes().startswith(b"\x89PNG")
     assert name in (tmp_path / "lossviz.csv").read_text()
     assert name in (tmp_path / "lossviz_fit.py").read_text()
+
+
+def test_the_preview_shows_what_was_understood_and_she_can_overrule_it(page):
+    upload(page, b"x,y\n1,2\n2,4\n3,6\n\np,q\n10,1\n20,2\n")
+    expect(notice(page)).to_contain_text("in another table")
+    preview = page.locator(".lv-details", has_text="How your file was read")
+    preview.scroll_into_view_if_needed()
+    expect(preview.locator("tr.skipped")).to_have_count(3)
+    preview.get_by_label("Header row").fill("6")
+    page.keyboard.press("Enter")
+    expect(preview.locator("tr.header")).to_contain_text("6headerpq")
+    expect(equations(page)).to_contain_text("y = 0.1 * x")
+
+
+def test_an_ambiguous_file_can_be_withdrawn(page):
+    upload(page, EUROPEAN, "Zeiten.csv")
+    upload(page, b"day,n\n03/04/2025,1\n", "days.csv")
+    expect(page.locator(".lv-source")).to_contain_text("days.csv")
+    click(page, "Clear my data")
+    expect(page.locator(".lv-source")).to_contain_text("Zeiten.csv")
+    expect(page.locator('[data-control="y"] select')).to_have_value("Temp °C")
+
+
+def test_a_link_with_her_data_opens_for_another_visitor(page, new_page):
+    upload(page, EUROPEAN)
+    click(page, "Link with my data")
+    expect(notice(page)).to_contain_text("Whoever has the link has the data")
+    visit(other := new_page(), page.url)
+    expect(equations(other)).to_contain_text("Hubery = 19.5 + 1 * x")
+
+
+def test_the_sweeps_finish_and_so_does_a_rough_fit(page):
+    upload(page, "\n".join(f"{i},{i % 97 + i / 50}" for i in range(25_000)).encode())
+    page.get_by_text("More losses").click()
+    choose(page, "Tukey")
+    hold(page, "c")(0.9)
+    expect(sentence(page)).to_contain_text("fitted to all 25,000 points")
+    page.mouse.up()
+    sweeps = page.locator(".lv-details", has_text="Which δ")
+    sweeps.scroll_into_view_if_needed()
+    expect(sweeps.get_by_role("progressbar")).to_be_visible()
+    expect(sweeps).to_contain_text("is the cheapest fit", timeout=60_000)
+    expect(sweeps.get_by_role("progressbar")).to_be_hidden()

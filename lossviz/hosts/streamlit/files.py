@@ -8,7 +8,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from lossviz.hosts.jobs import make_file
 from lossviz.hosts.streamlit.frames import MAX_MESSAGE
-from lossviz.hosts.streamlit.workers import WORKERS, is_private
+from lossviz.hosts.streamlit.workers import WORKERS, lane
 from lossviz.lessons import LESSONS
 from lossviz.lessons.your_data import uploads
 from lossviz.scene.stream import read_json, read_request
@@ -20,7 +20,7 @@ PATIENCE = 120  # Seconds for one file to arrive.
 
 
 async def upload(request: HttpRequest) -> Response:
-    """The body is a line of JSON, then the file. With no name, it only discards the old one."""
+    """The body is a line of JSON, then the file. With no name, it only withdraws the old one."""
     name = "The file"
     # Files wait their turn unread, so that a whole class's cannot fill the memory at once.
     async with UPLOAD_TURNS:
@@ -29,8 +29,7 @@ async def upload(request: HttpRequest) -> Response:
             about = read_json(line)
             name, replaces = str(about.get("name", "")), str(about.get("replaces", ""))
             if not name:
-                uploads.discard(replaces)
-                return PlainTextResponse("")
+                return PlainTextResponse(uploads.withdraw(replaces))
             return PlainTextResponse(
                 await asyncio.to_thread(uploads.store, name, content, replaces)
             )
@@ -45,7 +44,7 @@ async def download(request: HttpRequest) -> Response:
     try:
         wanted = read_request(read_json(await _body(request, MAX_MESSAGE)))
         async with WORKERS.turns:
-            content = await WORKERS.run(is_private(wanted), make_file, scene, name, wanted)
+            content = await WORKERS.run(lane(wanted), make_file, scene, name, wanted)
     except ValueError as error:
         return PlainTextResponse(f"It cannot be saved: {error}", 400)
     return Response(content, media_type="application/octet-stream")

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from lossviz.hosts.streamlit.workers import WORKERS, Workers, is_private
+from lossviz.hosts.streamlit.workers import WORKERS, Workers, lane
 from lossviz.lessons import SCENES
 from lossviz.lessons.your_data import uploads
 from lossviz.scene.controls import Json
@@ -62,7 +62,7 @@ class Visitor:
             await asyncio.sleep(MIN_INTERVAL)
 
     def hear(self, wish: Wish) -> None:
-        if any(is_private(each.request) for each in wish.now + wish.ahead[:1]):
+        if any(lane(each.request) for each in wish.now + wish.ahead[:1]):
             self.wish = wish._replace(ahead=[])  # These are too costly to make on a guess.
         else:
             # The last few moves of a drag stay wanted: the panel shows them in turn.
@@ -104,8 +104,7 @@ class Visitor:
         return orders
 
     async def make(self, orders: list[Order]) -> list[Json]:
-        requests = [order.request for order in orders]
-        return await self.workers.frames(self.scene.name, requests, any(map(is_private, requests)))
+        return await self.workers.frames(self.scene.name, [order.request for order in orders])
 
     async def send(self, orders: list[Order], frames: list[Json]) -> None:
         """A few at a time, so that the nearest arrive first and other visitors get a word in."""

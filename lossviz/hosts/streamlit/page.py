@@ -39,10 +39,7 @@ def _panel(lesson: Lesson) -> Settings | None:
     data = {
         "scene": scene.name,
         "path": lesson.path,
-        "details": [
-            {"title": each.title, "scene": each.scene.name, "open": each.is_open}
-            for each in lesson.details
-        ],
+        "details": [each.describe() for each in lesson.details],
         "downloads": [
             (SLIDES.format(scene.name), "Save for slides"),
             *((name, each.label) for name, each in lesson.exports.items()),

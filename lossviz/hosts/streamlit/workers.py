@@ -1,7 +1,7 @@
 """Where frames are computed: away from the event loop, so that nobody waits for another's work.
 
 Frames of the built-in data go to other processes, which can use every core. An upload stays in
-this one, so its frames go to a thread.
+this one, so its frames go to a thread: large uploads to one, and small ones to another.
 """
 
 import asyncio
@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 from lossviz.hosts.jobs import prepare_worker, render_pickled
+from lossviz.lessons.your_data import uploads
 from lossviz.scene.controls import Json
 from lossviz.scene.stream import Request
 
@@ -29,14 +30,15 @@ class Workers:
     def __init__(self) -> None:
         # Work ahead takes turns, and so leaves one process free for frames that are on screen.
         self.turns = asyncio.Semaphore(CORES)
-        self._thread = ThreadPoolExecutor(1)
+        self._threads = {lane: ThreadPoolExecutor(1) for lane in ("small", "large")}
         # A class drags through the same stops, so most of its frames have been drawn already.
         self.cache: LRUCache[tuple[str, str], bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
 
     def start(self) -> None:
         self._processes = multiprocessing.get_context("spawn").Pool(CORES + 1, prepare_worker)
 
-    async def frames(self, scene: str, requests: Sequence[Request], private: bool) -> list[Json]:
+    async def frames(self, scene: str, requests: Sequence[Request]) -> list[Json]:
+        private = max(map(lane, requests), default="")
         keys = [(scene, each.key) for each in requests]
         found = {key: self.cache[key] for key in keys if key in self.cache}
         if lacking := {k: each for k, each in zip(keys, requests, strict=True) if k not in found}:
@@ -46,9 +48,9 @@ class Workers:
                 self.cache.update(zip(lacking, fresh, strict=True))
         return [pickle.loads(found[key]) for key in keys]
 
-    async def run(self, private: bool, job: Callable[..., Result], *arguments: Any) -> Result:
+    async def run(self, private: str, job: Callable[..., Result], *arguments: Any) -> Result:
         if private:
-            return await asyncio.wrap_future(self._thread.submit(job, *arguments))
+            return await asyncio.wrap_future(self._threads[private].submit(job, *arguments))
         future: Future[Result] = Future()
         future.set_running_or_notify_cancel()
         self._processes.apply_async(job, arguments, {}, future.set_result, future.set_exception)
@@ -56,12 +58,17 @@ class Workers:
 
     def close(self) -> None:
         self._processes.terminate()
-        self._thread.shutdown(cancel_futures=True)
+        for thread in self._threads.values():
+            thread.shutdown(cancel_futures=True)
 
 
 WORKERS = Workers()
 
 
-def is_private(request: Request) -> bool:
-    """Whether it may show an upload."""
-    return any("upload" in each for each in (request.settings, *request.actions))
+def lane(request: Request) -> str:
+    """The thread for a request that may show an upload. For any other it is empty."""
+    tokens = [str(action[-1]) for action in request.actions if "upload" in action]
+    tokens += [request.settings["upload"]] if "upload" in request.settings else []
+    if not tokens:
+        return ""
+    return "large" if any(map(uploads.is_large, tokens)) else "small"

@@ -4,112 +4,119 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from lossviz.fitting import Fit
-from lossviz.lessons.your_data import uploads
+from lossviz.lessons.your_data import linking, reading, uploads
 from lossviz.lessons.your_data.model import BUILT_IN, Source, built_in
+from lossviz.lessons.your_data.validation import COSTS, RATIOS
 from lossviz.losses import LOSSES, Loss
 from lossviz.scene import catalogue
 from lossviz.scene.controls import (
+    Button,
     Choice,
     Control,
     Count,
     File,
-    Place,
     Settings,
     Several,
+    Slider,
     Switch,
+    Text,
     Texts,
 )
 from lossviz.scene.edits import point_controls
-from lossviz.scene.frame import NeedsAnswerError
 from lossviz.scene.point_marks import residuals
 from lossviz.scene.points import Points
-from lossviz.tables import AmbiguousError
 
 FITTABLE = catalogue.labels(name for name, loss in LOSSES.items() if loss.shape != "step")
-ANSWERS = {
-    "date_order": ("Dates", {"dmy": "Day first", "mdy": "Month first"}),
-    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
-}
+RARE = tuple(FITTABLE)[4:]
 
 
-def _carrying(*keys: str) -> Callable[[Settings], Texts]:
-    """A change of data starts afresh, but for the losses on show and these settings."""
+class SourceChoice(Choice):
+    """Any link may bring its own points, though no button offers that."""
 
-    def carry(settings: Settings) -> Texts:
-        texts = {key: settings[key] for key in keys if key in settings}
-        return {**texts, "losses": ",".join(settings.get("losses", ()))}
-
-    return carry
+    def read(self, text: str) -> str:
+        return text if text == "linked" else super().read(text)
 
 
 def data_controls(settings: Settings) -> Iterator[Control]:
+    yield Text("shelf", "Work put aside", "", place="hidden", private=True, kept=True)
     for control in _source_controls(settings):
-        same_sheet = ("x", "y", *ANSWERS)
-        carry = _carrying(*same_sheet) if control.key in same_sheet else _carrying()
-        yield replace(control, restarts=True, carry=carry)
+        yield replace(control, restarts=True, carry=_carrying(control.key))
+    if settings["data"] == "linked":
+        yield from (replace(each, place="hidden", restarts=True) for each in _linked_controls())
     try:
         data = source(settings)
     except ValueError:
         return  # With nothing to plot there is nothing to tune, and `draw` says why.
     # Settings for an upload stay out of the link: they say something about it, and suit no other.
+    is_own = settings["data"] == "own"
     for control in _fit_controls(settings, data):
-        yield replace(control, private=True) if settings["data"] == "own" else control
+        yield replace(control, private=True) if is_own else control
+    if is_own:
+        yield Button(
+            "share", "Link with my data", False, linking.WARNING,
+            private=True, fleeting=True, carry=lambda _: linking.link_texts(data),
+        )  # fmt: skip
+
+
+def _carrying(changed: str) -> Callable[[Settings], Texts]:
+    """A change of data starts afresh, but for the losses and, within a sheet, how it is read."""
+
+    def carry(settings: Settings) -> Texts:
+        texts = {"losses": ",".join(settings.get("losses", ()))}
+        if changed in reading.KEYS[1:]:
+            given = {key: settings[key] for key in reading.KEYS if key in settings}
+            given["agreed"] = given.get("agreed") or changed in ("x", "y")
+            texts |= {k: str(int(v)) if isinstance(v, bool) else v for k, v in given.items()}
+        return texts
+
+    return carry
 
 
 def _source_controls(settings: Settings) -> Iterator[Control]:
     yield File("upload", "Your own data", "", name=uploads.name, private=True, kept=True)
     if upload := uploads.find(settings["upload"]):
-        for control in _file_controls(settings, upload):
+        for control in reading.file_controls(settings, upload):
             yield replace(control, private=True, kept=True)
-    offered = {**BUILT_IN, "own": "Yours"} if settings["upload"] else BUILT_IN
-    yield Choice("data", "Data", "own" if settings["upload"] else "thermostat", offered)
+    offered = {name: each.label for name, each in BUILT_IN.items()}
+    offered |= {"own": "Yours"} if settings["upload"] else {}
+    yield SourceChoice("data", "Data", "own" if settings["upload"] else "thermostat", offered)
 
 
-def _file_controls(settings: Settings, upload: uploads.Upload) -> Iterator[Control]:
-    if len(upload.sheets) > 1:
-        sheets = {name: name for name in upload.sheets}
-        yield Choice("sheet", "Sheet", upload.first_sheet, sheets, menu=True)
-    try:
-        table = upload.table(_sheet(settings, upload))
-    except ValueError:
-        return
-    columns, (x, y) = {name: name for name in table.plottable}, table.suggested
-    yield Choice("x", "x", x or "", {**columns, "": "(row number)"}, menu=True)
-    yield Choice("y", "y", y, columns, menu=True)
-    for key, (label, options) in ANSWERS.items():
-        yield Choice(key, label, "", options, place="more")
+def _linked_controls() -> Iterator[Control]:
+    yield Text("points", "Points", "", lambda text: text and linking.read_points(text))
+    yield Text("xname", "Name of x", "x")
+    yield Text("yname", "Name of y", "y")
+    yield Switch("dates", "x is a date", False)
 
 
 def _fit_controls(settings: Settings, data: Source) -> Iterator[Control]:
-    yield Several("losses", "Losses", ["squared", "huber", "pinball"], FITTABLE)
+    yield Several("losses", "Losses", ["squared", "huber", "pinball"], FITTABLE, RARE)
     yield from catalogue.sliders(settings["losses"], data.noise)
-    place: Place = "side" if data.most_degree else "hidden"  # One distinct x allows only degree 0.
+    place = "side" if data.most_degree else "hidden"  # One distinct x allows only degree 0.
     yield Count("degree", "Degree", data.degree, range(data.most_degree + 1), place=place)
+    yield Choice("cost", "A mistake costs", "size", COSTS)
+    place = "side" if settings["cost"] == "sides" else "hidden"
+    yield Slider("ratio", "Too low costs this many times too high", 3.0, RATIOS, place=place)
+    yield Switch(
+        "line", "Place your own line", False, carry=lambda now: {"optimum": str(int(now["line"]))}
+    )
+    yield Switch(
+        "optimum", "Show the optimum", True, place="side" if settings["line"] else "hidden"
+    )
     chosen = catalogue.labels(settings["losses"])
     judge = robust_name(settings) if robust_name(settings) in chosen else settings["losses"][0]
-    yield Choice("judge", "Score and mark points under", judge, chosen, place="more")
+    place = "side" if settings["line"] else "more"
+    yield Choice("judge", "Score and mark points under", judge, chosen, place=place)
     yield Choice("view", "View", "auto", {"auto": "Zoomed", "full": "Full"}, place="more")
-    yield Switch("line", "Place your own line", False)
-    yield from point_controls()
-
-
-def _sheet(settings: Settings, upload: uploads.Upload) -> str:
-    return "" if settings.get("sheet") == upload.first_sheet else settings.get("sheet", "")
+    yield from (replace(c, place="more") if c.key == "pulls" else c for c in point_controls())
 
 
 def source(settings: Settings) -> Source:
-    if settings["data"] != "own":
-        return built_in(settings["data"])
-    if not (upload := uploads.find(settings["upload"])):
-        raise ValueError("Your file is no longer in the server's memory. Please upload it again.")
-    columns_and_answers = (settings.get(key, "") for key in ("x", "y", *ANSWERS))
-    found = upload.source(uploads.Reading(_sheet(settings, upload), *columns_and_answers))
-    if isinstance(found, AmbiguousError):
-        question = f"Before it is plotted: in “{found.column}”, what does {found.value} mean?"
-        raise NeedsAnswerError(question, found.option, found.choices)
-    if isinstance(found, ValueError):
-        raise ValueError(str(found))
-    return found
+    if settings["data"] == "linked":
+        return linking.linked(*(settings[key] for key in ("points", "xname", "yname", "dates")))
+    if settings["data"] == "own":
+        return reading.chosen(settings).source
+    return built_in(settings["data"])
 
 
 def robust_name(settings: Settings) -> str:
@@ -117,8 +124,12 @@ def robust_name(settings: Settings) -> str:
     return max(robust, key=lambda name: LOSSES[name].robustness, default="huber")
 
 
+def points_of(settings: Settings) -> Points:
+    return source(settings).points(settings["degree"], settings["edits"])
+
+
 def fitted(settings: Settings) -> tuple[Points, dict[str, Fit]]:
-    points = source(settings).points(settings["degree"], settings["edits"])
+    points = points_of(settings)
     return points, {name: points.fit(catalogue.make(name, settings)) for name in settings["losses"]}
 
 

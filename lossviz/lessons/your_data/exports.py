@@ -5,11 +5,18 @@ from csv import writer
 
 import numpy as np
 
-from lossviz.lessons.your_data.controls import fitted, source
+from lossviz.checks import Floats
+from lossviz.fitting import Fit, fit
+from lossviz.lessons.your_data.by_hand import Line, line_of
+from lossviz.lessons.your_data.controls import fitted, points_of, robust_name, source
 from lossviz.lessons.your_data.model import Source
+from lossviz.losses import Squared
+from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
+from lossviz.scene.point_marks import outliers
 from lossviz.scene.points import Points
 
+YOURS = "Your line"
 SCRIPT = '''"""Reproduces the fits from lossviz's your-data page. It needs lossviz installed."""
 
 {imports}import lossviz
@@ -24,35 +31,72 @@ losses = {{
 fits = {{name: lossviz.fit(x, y, loss, degree={degree}) for name, loss in losses.items()}}
 for name, fit in fits.items():
     print(f"{{name}}: y = {{fit.equation}}")
-'''
+{yours}'''
 
 
 def csv(settings: Settings) -> str:
     data, (points, fits) = source(settings), fitted(settings)
-    names = ["row", _inert(data.x_name), _inert(data.y_name)]
     x = x_column(data, points)
-    rows = [row or "" for row in file_rows(data, points).tolist()]
-    columns = [x.astype(str) if data.dates else x, points.y]
-    for name, fit in fits.items():
+    rows = file_rows(data, points)
+    names = ["row", _inert(data.x_name), _inert(data.y_name)]
+    columns = [np.where(rows, rows.astype(str), ""), x.astype(str) if data.dates else x, points.y]
+    for name, each in fits.items():
         names += [f"{name} fit", f"{name} residual"]
-        columns += [points.y + fit.residuals, fit.residuals]
+        columns += [points.y + each.residuals, each.residuals]
+    if settings["line"]:
+        heights = _your_line(settings).predict(points.x)
+        names += [f"your line: y = {equations(settings)[YOURS]}", "your line's residual"]
+        columns += [heights, heights - points.y]
+    robust = points.fit(catalogue.make(robust_name(settings), settings))
+    is_edited = np.isin(points.ids, list(points.edits))
+    names += [f"distrusted by {robust.loss.name}", "edited"]
+    columns += [
+        outliers(robust).astype(int),
+        np.select([rows == 0, is_edited], ["added", "moved"], ""),
+    ]
     file = io.StringIO()
     file.write("\ufeff")  # Without this mark, Excel does not read it as UTF-8.
-    writer(file).writerows([names, *zip(rows, *(each.tolist() for each in columns), strict=True)])
+    writer(file).writerows([names, *zip(*(each.tolist() for each in columns), strict=True)])
     return file.getvalue()
 
 
 def script(settings: Settings) -> str:
     data, (points, fits) = source(settings), fitted(settings)
+    x, counting = data.counted_x(points.x)
+    yours = f"{YOURS}: y = {equations(settings)[YOURS]}" if settings["line"] else ""
     return SCRIPT.format(
         imports="from math import inf\n\n" if "barron" in fits else "",
         names={"x": data.x_name, "y": data.y_name},
-        note="  # x counts seconds since 1970 (UTC)." if data.dates else "",
-        x=points.x.tolist(),
+        note=counting and f"  # {counting}.",
+        x=x.tolist(),
         y=points.y.tolist(),
-        losses="\n".join(f"    {name!r}: lossviz.{fit.loss!r}," for name, fit in fits.items()),
+        losses="\n".join(f"    {name!r}: lossviz.{each.loss!r}," for name, each in fits.items()),
         degree=settings["degree"],
+        yours=yours and f"print({yours!r})\n",
     )
+
+
+def equations(settings: Settings) -> dict[str, str]:
+    data, (points, fits) = source(settings), fitted(settings)
+
+    def restated(curve: Fit | Line, x: Floats, degree: int) -> str:
+        """The same curve, in x as it is counted."""
+        return fit(data.counted_x(x)[0], curve.predict(x), Squared(), degree).equation
+
+    found = {
+        each.loss.title: restated(each, points.x, each.basis.degree)
+        if data.dates
+        else each.equation
+        for each in fits.values()
+    }
+    if settings["line"]:
+        found[YOURS] = restated(_your_line(settings), data.x_axis.grid(2), 1)
+    return found
+
+
+def _your_line(settings: Settings) -> Line:
+    data = source(settings)
+    return line_of(points_of(settings), data.x_axis, data.y_axes[settings["view"]])
 
 
 def file_rows(data: Source, points: Points) -> np.ndarray:

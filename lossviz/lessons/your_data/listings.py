@@ -18,18 +18,24 @@ MOST_LISTED = 100
 
 
 def draw(settings: Settings) -> Frame:
+    if settings.get("line") and not settings["optimum"]:
+        return Frame({}, [], "These are hidden until you show the optimum.")
     data, (points, named) = source(settings), fitted(settings)
     fits = {fit.loss.title: fit for fit in named.values()}
     scores = [
         [title, *(number(score(points, fit, judge.loss), 4) for judge in fits.values())]
         for title, fit in fits.items()
     ]
-    equations = [[title, f"y = {fit.equation}"] for title, fit in fits.items()]
-    note = ", in which x counts seconds since 1970 (UTC)" if data.dates else ""
+    equations = [[title, f"y = {text}"] for title, text in exports.equations(settings).items()]
+    counting = data.counted_x(data.x[:1])[1]
     listings = [
-        Listing("Mean loss of each fit (rows) under each loss (columns)", ["Fit", *fits], scores),
+        Listing(
+            "Mean loss in training, of each fit (rows) under each loss (columns)",
+            ["Fit", *fits],
+            scores,
+        ),
         _distrusted(data, points, points.fit(catalogue.make(robust_name(settings), settings))),
-        Listing(f"Equations{note}", ["Fit", "As Python"], equations),
+        Listing(f"Equations{counting and ': '}{counting}", ["Fit", "As Python"], equations),
     ]
     return Frame({}, [], "", listings=listings)
 

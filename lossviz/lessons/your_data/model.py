@@ -1,7 +1,9 @@
 """Data for the your-data page: built in, or uploaded by one visitor."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,12 +11,46 @@ from lossviz import datasets
 from lossviz.checks import Floats, Indices
 from lossviz.fitting import Basis, fit, fit_basis, noise_level
 from lossviz.fitting.basis import MAX_DEGREE
+from lossviz.lessons.your_data.validation import Folds
 from lossviz.losses import Absolute, Tukey
 from lossviz.scene.plot import Axis
 from lossviz.scene.point_marks import outliers
 from lossviz.scene.points import Points
+from lossviz.tables.table import Selection
 
-BUILT_IN = {"thermostat": "Thermostat", "leverage": "Far point", "engel": "Engel"}
+
+class Sample(NamedTuple):
+    label: str
+    title: str
+    x_name: str
+    y_name: str
+    make: Callable[[], datasets.Dataset | datasets.SpreadDataset]
+    degree: int = 1
+
+
+def _far_point() -> datasets.SpreadDataset:
+    ramp = datasets.ramp()
+    return datasets.SpreadDataset(np.append(ramp.x, 10), np.append(ramp.y, 2), None)
+
+
+BUILT_IN = {
+    "thermostat": Sample(
+        "Thermostat",
+        "A synthetic thermostat",
+        "Time (minutes)",
+        "Temperature",
+        datasets.thermostat,
+        3,
+    ),
+    "leverage": Sample("Far point", "A synthetic ramp", "x", "y", _far_point),
+    "engel": Sample("Engel", "Belgian households, 1857", "Income", "Food spending", datasets.engel),
+    "crime": Sample(
+        "Crime", "US states and DC, 2009", "Poverty (%)", "Murders per 100,000", datasets.crime
+    ),
+    "nile": Sample("Nile", "The Nile at Aswan", "Year", "Flow (10⁸ m³)", datasets.nile),
+}
+DAY = 86400
+TIME_UNITS = {"years": 365.25 * DAY, "days": DAY, "hours": 3600, "seconds": 1}
 DENSE = 1500  # With more points than this, the plot is thinned.
 GRIDS, MOST_PATCHES = (400, 280, 200, 140, 95), 5500
 
@@ -23,6 +59,7 @@ GRIDS, MOST_PATCHES = (400, 280, 200, 140, 95), 5500
 class Source:
     """Whatever is worked out from the data is kept here, and so is freed with it."""
 
+    title: str
     x: Floats
     y: Floats
     rows: Indices
@@ -31,7 +68,7 @@ class Source:
     dates: bool = False
     degree: int = 1
     note: str = ""
-    _latest: tuple[tuple[int, str], Points] | None = field(default=None, repr=False)
+    _latest: tuple[tuple[int, str], Points, Folds] | None = field(default=None, repr=False)
     _visible: dict[tuple[int, str], Indices] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
@@ -42,10 +79,26 @@ class Source:
         self.degree = min(self.degree, self.most_degree)
 
     def points(self, degree: int, edits: str) -> Points:
+        return self._prepared(degree, edits)[0]
+
+    def folds(self, degree: int, edits: str) -> Folds:
+        return self._prepared(degree, edits)[1]
+
+    def _prepared(self, degree: int, edits: str) -> tuple[Points, Folds]:
         latest = self._latest
         if latest is None or latest[0] != (degree, edits):
-            latest = self._latest = (degree, edits), Points(self.x, self.y, degree, edits)
-        return latest[1]
+            points = Points(self.x, self.y, degree, edits)
+            latest = self._latest = (degree, edits), points, Folds(points.x, points.y, degree)
+        return latest[1:]
+
+    def counted_x(self, x: Floats) -> tuple[Floats, str]:
+        """x as an equation should have it, and what it then counts: a slope per day means more."""
+        if not self.dates:
+            return x, ""
+        span, start = np.ptp(self.x), self.x.min() // DAY * DAY
+        name = next((name for name, unit in TIME_UNITS.items() if span >= 3 * unit), "seconds")
+        since = np.datetime64(int(start), "s").astype("datetime64[D]") if start else "midnight"
+        return (x - start) / TIME_UNITS[name], f"x counts {name} since {since}"
 
     @cached_property
     def noise(self) -> float:
@@ -91,16 +144,26 @@ class Source:
 
 @cache
 def built_in(name: str) -> Source:
-    if name == "engel":
-        engel = datasets.engel()
-        x, y, names, degree = engel.x, engel.y, ("Income", "Food spending"), 1
-    elif name == "leverage":
-        ramp = datasets.ramp()
-        x, y, names, degree = np.append(ramp.x, 10), np.append(ramp.y, 2), ("x", "y"), 1
-    else:
-        heat = datasets.thermostat()
-        x, y, names, degree = heat.x, heat.y, ("Time (minutes)", "Temperature"), 3
-    return Source(x, y, np.arange(1, len(x) + 1), *names, degree=degree)
+    _, title, x_name, y_name, make, degree = BUILT_IN[name]
+    data = make()
+    return Source(
+        title, data.x, data.y, np.arange(1, len(data.x) + 1), x_name, y_name, degree=degree
+    )
+
+
+def from_selection(title: str, chosen: Selection) -> Source:
+    """Times are shown as the file has them, and so in its own zone."""
+    x, x_name = chosen.x, chosen.x_name
+    if chosen.zone is not None:
+        hours, minutes = divmod(round(abs(chosen.zone) / 60), 60)
+        x, x_name = (
+            x + chosen.zone,
+            f"{x_name} (UTC{'-' if chosen.zone < 0 else '+'}{hours:02}:{minutes:02})",
+        )
+    note = " ".join(chosen.notes)
+    return Source(
+        title, x, chosen.y, chosen.rows, x_name, chosen.y_name, chosen.x_is_date, note=note
+    )
 
 
 def _padded(low: float, high: float, share: float) -> tuple[float, float]:

@@ -1,73 +1,131 @@
 """Any of the losses, fitted to a visitor's own data."""
 
+from typing import Any
+
 import numpy as np
 
-from lossviz.fitting import Fit, fit
-from lossviz.lessons.your_data.controls import data_controls, fitted, robust_name, score, source
+from lossviz.checks import Floats
+from lossviz.fitting import Fit
+from lossviz.lessons.your_data import by_hand, shelf
+from lossviz.lessons.your_data.controls import data_controls, points_of, robust_name, score, source
 from lossviz.lessons.your_data.model import DENSE, Source
-from lossviz.losses import LOSSES
+from lossviz.lessons.your_data.validation import MOST_ROWS, Estimate, cost, verdict
+from lossviz.losses import Loss, Squared
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings, Texts
 from lossviz.scene.edits import Canvas, edit, in_focus
 from lossviz.scene.frame import Frame, Readout
-from lossviz.scene.loss_plots import FIT_LAYOUT, loss_axes, loss_plots
-from lossviz.scene.plot import Axis, Mark, Plot
+from lossviz.scene.loss_plots import FIT_LAYOUT, LossAxes, loss_axes, loss_plots
+from lossviz.scene.plot import Plot
 from lossviz.scene.point_marks import mark_focus, mark_points, mark_pulls, outliers, shortfall
 from lossviz.scene.points import Points
 from lossviz.scene.scene import Gesture, Scene
-from lossviz.scene.text import number
+from lossviz.scene.text import listed, number
 
-LINE_ENDS = (-1, -2)
+ROUGH_ABOVE, ROUGH_ROWS = 20_000, 2000  # A loss that is not convex is too slow to drag on more.
 
 
 def draw(settings: Settings) -> Frame:
-    data, (points, fits) = source(settings), fitted(settings)
-    judge, count = fits[settings["judge"]], len(points.x)
-    judge_label = catalogue.make(settings["judge"], settings).title
-    plot = Plot("Fitted curves", data.x_axis, data.y_axes[settings["view"]])
-    reach, powers = 8 * data.noise, {each.loss.power for each in fits.values()}
-    axes = loss_axes(
-        reach, max(reach**p / p for p in powers), 1.1 * max(reach ** (p - 1) for p in powers)
-    )
-    plots = {
-        "fit": plot,
-        **loss_plots({n: each.loss for n, each in fits.items()}, axes, len(fits) < 5),
+    data, points = source(settings), points_of(settings)
+    plot = Plot(f"{data.title:.60}", data.x_axis, data.y_axes[settings["view"]])
+    if settings["line"] and not settings["optimum"]:
+        return _by_hand(settings, data, points, plot)
+    losses = {name: catalogue.make(name, settings) for name in settings["losses"]}
+    is_large = len(points.x) > ROUGH_ABOVE and not settings["resume"]
+    rough = [name for name, loss in losses.items() if is_large and not loss.convex]
+    fits = {
+        name: points.rough_fit(loss, ROUGH_ROWS) if name in rough else points.fit(loss)
+        for name, loss in losses.items()
     }
+    judge = fits[settings["judge"]]
+    plots = {"fit": plot, **loss_plots(losses, _loss_axes(data, losses), len(fits) < 5)}
     shown = _mark_points(plots, data, points, judge, settings)
-
-    x = np.linspace(*points.basis.span, 150) if count > 1 else plot.x.grid()
-    scores = {name: score(points, each, judge.loss) for name, each in fits.items()}
-    readouts = []
+    x = np.linspace(*points.basis.span, 150) if len(points.x) > 1 else plot.x.grid()
     for row, (name, each) in enumerate(fits.items()):
-        label = catalogue.make(name, settings).title
-        plot.curve(name, x, each.predict(x), label, near=0.9 - 0.3 * row)
-        readouts.append(Readout(label, number(scores[name]), f"mean {judge_label} loss", name))
+        plot.curve(name, x, each.predict(x), each.loss.title, near=0.9 - 0.3 * row)
+
+    folds = data.folds(settings["degree"], settings["edits"])
+    costs = {n: cost(folds.misses(loss), settings) for n, loss in losses.items() if folds.bases}
+    readouts = [_card(points, each, costs.get(name), judge.loss) for name, each in fits.items()]
     if settings["line"]:
-        readouts.append(_your_line(plot, points, judge, settings["degree"]))
+        yours = by_hand.mark_line(plot, points, shown, judge.loss)
+        readouts.append(by_hand.beside_the_best(yours, points, judge))
     if settings["pulls"]:
-        far = outliers(points.fit(catalogue.make(robust_name(settings), settings)))
+        far = outliers(
+            fits.get(robust_name(settings)) or points.fit(catalogue.make("huber", settings))
+        )
         readouts.append(mark_pulls(plot, points, judge, far, shown[:: len(shown) // 300 + 1]))
     mark_focus(plots, points, judge, in_focus(settings))
 
     plot.description = f"{data.y_name} against {data.x_name}, with one curve for each loss."
-    plots["penalty"].description = f"Each loss's penalty, with the {judge_label} fit's residuals."
-    plots["gradient"].description = f"Each loss's gradient, with the {judge_label} fit's residuals."
-    used = f"all {count:,} points" if count > 1 else "the one point"
-    sentence = f"Each curve is fitted to {used}, and scored by its mean {judge_label} loss."
-    if len(shown) < count:
-        sentence += f" The plot draws {len(shown):,}: it thins dense patches, and hides no outlier."
-    if rough := [LOSSES[name].label for name, each in fits.items() if not each.loss.convex]:
-        sentence += f" For {' and '.join(rough)} (not convex) it is the best minimum found."
-    facts = {name: each.coefficients for name, each in fits.items()} if count < DENSE else {}
+    for name in "penalty", "gradient":
+        plots[
+            name
+        ].description = f"Each loss's {name}, with the {judge.loss.title} fit's residuals."
+    facts: dict[str, Any] = {n: each.coefficients for n, each in fits.items() if len(shown) < DENSE}
+    facts["costs"] = {name: float(each.mean()) for name, each in costs.items()}
+    sentence = _sentence(len(points.x), len(shown), losses, costs, rough) + shortfall(fits)
+    resume = "exact" if rough else ""
     return Frame(
-        plots,
-        readouts,
-        sentence + shortfall(fits),
-        facts,
-        FIT_LAYOUT,
-        editable=True,
-        notice=data.note,
+        plots, readouts, sentence, facts, FIT_LAYOUT, editable=True, notice=data.note, resume=resume
     )
+
+
+def _loss_axes(data: Source, losses: dict[str, Loss]) -> LossAxes:
+    reach, powers = 8 * data.noise, {loss.power for loss in losses.values()}
+    return loss_axes(
+        reach, max(reach**p / p for p in powers), 1.1 * max(reach ** (p - 1) for p in powers)
+    )
+
+
+def _card(points: Points, fit: Fit, costs: Floats | None, judge: Loss) -> Readout:
+    trained = f"{judge.title} loss in training: {number(score(points, fit, judge))}"
+    if costs is None:
+        return Readout(fit.loss.title, "–", trained, fit.loss.name)
+    return Readout(
+        fit.loss.title, str(Estimate.of(costs)), f"on unseen points. {trained}", fit.loss.name
+    )
+
+
+def _sentence(
+    count: int, shown: int, losses: dict[str, Loss], costs: dict[str, Floats], rough: list[str]
+) -> str:
+    labels = catalogue.labels(losses)
+    if rough:
+        names = listed([labels[name] for name in rough])
+        return f"For now {names} is fitted to {ROUGH_ROWS:,} of the points. The exact fit follows."
+    parts = [
+        f"Each curve is fitted to {f'all {count:,} points' if count > 1 else 'the one point'}."
+    ]
+    if costs:
+        parts.append(verdict({labels[name]: each for name, each in costs.items()}))
+    else:
+        parts.append("They are too few to hold any back for a test.")
+    if count > MOST_ROWS:
+        parts.append(f"That test uses {MOST_ROWS:,} of them.")
+    if shown < count:
+        parts.append("The plot thins dense patches, and hides no outlier.")
+    if local := [labels[name] for name, loss in losses.items() if not loss.convex]:
+        parts.append(f"For {listed(local)} (not convex) it is the best minimum found.")
+    return " ".join(parts)
+
+
+def _by_hand(settings: Settings, data: Source, points: Points, plot: Plot) -> Frame:
+    """Only her own line, so that nothing gives the optimum away."""
+    loss = catalogue.make(settings["judge"], settings)
+    shown = _mark_points({"fit": plot}, data, points, points.fit(Squared()), settings)
+    yours = by_hand.mark_line(plot, points, shown, loss)
+    plot.description = f"{data.y_name} against {data.x_name}, with your line and its misses."
+    meaning = {
+        "squared": "Each square's area shows what that miss costs.",
+        "absolute": "Each stick's length shows what that miss costs.",
+    }
+    sentence = (
+        f"{meaning.get(loss.name, 'Each stick is a miss.')} Drag the two handles until the "
+        f"mean, now {number(yours)}, will go no lower. Then show the optimum."
+    )
+    card = Readout("Your line", number(yours), f"mean {loss.title} loss", "yours")
+    return Frame({"fit": plot}, [card], sentence, {"yours": yours}, editable=True, notice=data.note)
 
 
 def _mark_points(
@@ -86,6 +144,8 @@ def _mark_points(
     )
     plots["fit"].dots("data cloud", points.x[still], points.y[still], points.ids[still])
     mark_points(plots, points, judge, ("dots", "data", moved))
+    if "penalty" not in plots:
+        return np.append(still, moved)
     # On the loss curves, dots closer than a 150th of the axis would only cover each other.
     slots = (plots["penalty"].x.place(judge.residuals[still]).clip(0, 1) * 150).astype(np.intp)
     spaced = still[np.unique(slots, return_index=True)[1]]
@@ -97,30 +157,7 @@ def _mark_points(
 def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
     data = source(settings)
     axes = data.x_axis, data.y_axes[settings["view"]]
-    return edit(settings, gesture, Canvas(data.x, data.y, *axes, _line_ends(*axes)))
-
-
-def _line_ends(x: Axis, y: Axis) -> dict[int, tuple[float, float]]:
-    """Where the handles of your line start."""
-    return {
-        end: (x.share(share), y.share(0.5))
-        for end, share in zip(LINE_ENDS, (0.2, 0.8), strict=True)
-    }
-
-
-def _your_line(plot: Plot, points: Points, judge: Fit, degree: int) -> Readout:
-    ends = []
-    for end, (first_x, first_y) in _line_ends(plot.x, plot.y).items():
-        x, y = points.edits.get(end) or (None, None)
-        ends.append((first_x if x is None else x, first_y if y is None else y))
-    (x0, y0), (x1, y1) = ends
-    slope = (y1 - y0) / (x1 - x0) if x1 != x0 else 0.0
-    grid = plot.x.grid()
-    plot.add("line", "yours", grid, y0 + slope * (grid - x0))
-    plot.marks.append(Mark("halos", "yours", [x0, x1], [y0, y1], ids=np.array(LINE_ENDS)))
-    score = judge.loss.value(y0 + slope * (points.x - x0) - points.y).mean()
-    best = judge if degree == 1 else fit(points.x, points.y, judge.loss, int(np.ptp(points.x) > 0))
-    return Readout("Your line", number(score), f"best line {number(best.objective)}", "yours")
+    return edit(settings, gesture, Canvas(data.x, data.y, *axes, by_hand.first_ends(*axes)))
 
 
 YOUR_DATA = Scene(
@@ -129,4 +166,5 @@ YOUR_DATA = Scene(
     draw,
     lead=("delta", "tau", "c", "alpha", "degree"),
     on_gesture=on_gesture,
+    on_change=shelf.swap,
 )

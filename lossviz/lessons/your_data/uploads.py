@@ -3,98 +3,123 @@
 import secrets
 import threading
 import time
-from collections.abc import Callable
-from functools import lru_cache, partial
+from dataclasses import asdict
 from typing import NamedTuple
 
-from lossviz.lessons.your_data.model import Source
-from lossviz.scene.text import counted
-from lossviz.tables import Table, read_table
+from lossviz.lessons.your_data.model import Source, from_selection
+from lossviz.tables import AmbiguousError, read_table
+from lossviz.tables.options import Options
+from lossviz.tables.table import Selection, Table
 
-LIFETIME = 600  # Seconds without its visitor.
+LIFETIME = 3600  # Seconds without its visitor,
+SAFE_TIME = 900  # or only this many if its room is needed.
 MAX_TOTAL = 512 * 2**20
-MOST_NAMED = 20
+LARGE = 5 * 2**20
 
 
-class Reading(NamedTuple):
-    """One way to read a file. An empty text leaves that to the reader, or for x, counts rows."""
-
-    sheet: str
-    x: str
-    y: str
-    date_order: str
-    decimal: str
+class Chosen(NamedTuple):
+    selection: Selection
+    source: Source
 
 
 class Upload:
-    """It remembers only its latest sheet and columns, so that its memory stays bounded."""
+    """It remembers only its latest reading, so that its memory stays bounded.
+
+    What stands in the way of a reading is remembered just the same, and given in its place.
+    """
 
     def __init__(self, name: str, content: bytes) -> None:
-        self.name, self.last_seen = name, time.monotonic()
-        self.table = lru_cache(maxsize=1)(partial(_table, content))
-        self.source = lru_cache(maxsize=1)(partial(_source, self.table))
-        first = self.table("")
-        self.sheets, self.first_sheet = first.sheets, first.sheet or ""
-        # The file, its cells, and for each row its share of the fits: measured, and rounded up.
-        self.size = 2**16 + len(content) + first.nbytes + 400 * first.row_count
+        self.name, self.content, self.last_seen = name, content, time.monotonic()
+        self.size = 0
+        self.previous = ""  # The token of the file that it replaces, once it has been plotted.
+        self._table: tuple[Options | None, Table | ValueError] = None, ValueError()
+        self._chosen: tuple[object, Chosen | ValueError] = None, ValueError()
+        first = self.table(Options())
+        if isinstance(first, Table):
+            self.sheets, self.first_sheet = first.sheets, first.sheet or ""
+        elif isinstance(first, AmbiguousError):
+            self.sheets, self.first_sheet = tuple(first.choices) * (first.option == "sheet"), ""
+        else:
+            raise first
+        self.resize(self.size or 2**16 + len(content))
 
+    def table(self, options: Options) -> Table | ValueError:
+        if (latest := self._table)[0] != options:
+            try:
+                table = read_table(self.content, **asdict(options))
+                # The file, its cells, and each row's share of the fits: measured, and rounded up.
+                cells = sum(map(len, table.grid.lines.values()))
+                self.resize(2**19 + len(self.content) + 2 * cells + 600 * len(table.grid.lines))
+                latest = self._table = options, table
+            except ValueError as error:
+                latest = self._table = options, error.with_traceback(None)
+        return latest[1]
 
-def _table(content: bytes, sheet: str) -> Table:
-    return read_table(content, sheet=sheet or None)
+    def chosen(self, table: Table, x: str | None, y: str) -> Chosen | ValueError:
+        if (latest := self._chosen)[0] != (key := (table.options, x, y)):
+            try:
+                selection = table.select(x, y)
+                latest = self._chosen = key, Chosen(selection, from_selection(self.name, selection))
+            except ValueError as error:
+                latest = self._chosen = key, error.with_traceback(None)
+        return latest[1]
 
+    def resize(self, size: int) -> None:
+        with _lock:
+            if _held(besides=self) + size > MAX_TOTAL:
+                discard_abandoned(SAFE_TIME)
+            if _held(besides=self) + size > MAX_TOTAL:
+                raise ValueError(
+                    f"The server's {MAX_TOTAL >> 20} MB for uploads is full. "
+                    "Clear your present file, try a smaller one, or try again later."
+                )
+            self.size = size
 
-def _source(table: Callable[[str], Table], reading: Reading) -> Source | ValueError:
-    """The points, or what stands in their way, which is remembered just the same."""
-    try:
-        answered = table(reading.sheet).read_with(reading.date_order, reading.decimal)
-        chosen = answered.select(reading.x or None, reading.y)
-        source = Source(
-            chosen.x, chosen.y, chosen.rows, chosen.x_name, chosen.y_name, chosen.x_is_date
-        )
-    except ValueError as error:
-        return error.with_traceback(None)
-    if skipped := chosen.skipped.tolist():
-        named = ", ".join(map(str, skipped[:MOST_NAMED])) + ", …" * (len(skipped) > MOST_NAMED)
-        rows = counted(len(skipped), "row")
-        source.note = f"Skipped {rows} (empty, not a number, or a total): {named}."
-    return source
+    def take_over(self) -> None:
+        """Now that it is on show, the file before it is no longer needed."""
+        _uploads.pop(self.previous, None)
+        self.previous = ""
 
 
 _uploads: dict[str, Upload] = {}
 _lock = threading.Lock()
 
 
-def store(name: str, content: bytes, replaces: str = "") -> str:
-    """Gives the new token. If the file is refused, the upload that it would replace stays."""
-    upload, token = Upload(name[:200], content), secrets.token_urlsafe(24)
-    with _lock:
-        others = sum(each.size for key, each in _uploads.items() if key != replaces)
-        if others + upload.size > MAX_TOTAL:
-            raise ValueError(
-                f"The server's {MAX_TOTAL >> 20} MB for uploads is full. "
-                "Try a smaller file, or again in ten minutes."
-            )
-        _uploads.pop(replaces, None)
-        _uploads[token] = upload
+def _held(besides: Upload) -> int:
+    return sum(each.size for each in list(_uploads.values()) if each is not besides)
+
+
+def store(name: str, content: bytes, replaces: str = "", token: str = "") -> str:
+    """Gives the new token. The file that it replaces stays until this one can be plotted."""
+    upload, token = Upload(name[:200], content), token or secrets.token_urlsafe(24)
+    old = _uploads.get(replaces)
+    upload.previous = withdraw(replaces) if old and old.previous else replaces
+    _uploads[token] = upload
     return token
+
+
+def withdraw(token: str) -> str:
+    """Discards a file. If it was never plotted, this gives the token of the one before."""
+    upload = _uploads.pop(token, None)
+    return upload.previous if upload and upload.previous in _uploads else ""
 
 
 def find(token: str) -> Upload | None:
     if upload := _uploads.get(token):
         upload.last_seen = time.monotonic()
+        find(upload.previous)
     return upload
 
 
 def name(token: str) -> str:
-    return upload.name if (upload := find(token)) else ""
+    return upload.name if (upload := find(token)) else "(no longer in memory)"
 
 
-def discard(token: str) -> None:
-    with _lock:
-        _uploads.pop(token, None)
+def is_large(token: str) -> bool:
+    return bool((upload := find(token)) and upload.size > LARGE)
 
 
-def discard_abandoned() -> None:
+def discard_abandoned(patience: float = LIFETIME) -> None:
     for token, upload in list(_uploads.items()):
-        if time.monotonic() - upload.last_seen > LIFETIME:
-            discard(token)
+        if time.monotonic() - upload.last_seen > patience:
+            _uploads.pop(token, None)

@@ -6,6 +6,8 @@ from lossviz.lessons.lesson import Details, Export, Lesson, Question
 from lossviz.lessons.your_data import exports
 from lossviz.lessons.your_data.listings import LISTINGS
 from lossviz.lessons.your_data.picture import YOUR_DATA
+from lossviz.lessons.your_data.preview import PREVIEW
+from lossviz.lessons.your_data.sweeps import SWEEPS
 from lossviz.scene import catalogue
 
 FAR_POINT = "data=leverage&losses=squared,huber,tukey,barron"
@@ -13,6 +15,11 @@ FAR_POINT = "data=leverage&losses=squared,huber,tukey,barron"
 EXPLANATION = """
     Each curve is the polynomial with the least mean loss, fitted to every row. The sliders for δ
     and c are scaled to your data's noise.
+
+    **Which loss should you use?** Say what a mistake costs, and compare the cards. A fit always
+    looks best under its own loss on its own points, so the cards use **cross-validation**: the
+    points are dealt into five parts, and each part is predicted by a fit to the other four. After
+    the ± comes one standard error. This tests filling in between your points, not forecasting.
 
     **Log-cosh** is Huber without the seam. **Expectile** is squared loss with pinball's unequal
     weights. **Tukey** stops pulling altogether beyond c. **Barron**'s α runs through squared loss
@@ -23,13 +30,20 @@ EXPLANATION = """
     **This assumes** that a polynomial suits the data. A distrusted point is only far from the
     curve: it may be a fault, or the most important row in the file.
 
-    Your file stays in the server's memory, out of links and out of other visitors' reach, and is
-    dropped ten minutes after you leave this page, or at once when you clear it.
+    **Three real data sets.** *Engel*: richer households spend more on food, and vary more.
+    *Crime*: Washington, DC is a city among states, with nearly twice the murder rate of any, and
+    it lifts the squared fit. *Nile*: the flow fell in one step near 1898, which no loss can teach
+    a straight line. They come from Engel (1857), the Statistical Abstract of the United States,
+    and Cobb (1978), by way of statsmodels, and are in the public domain.
+
+    Your file stays out of other visitors' reach, and out of links unless you ask. It is dropped at
+    once when you clear it.
 """
 
 PRESETS = {
     "Losses that survive a far point": FAR_POINT,
-    "Match the optimum by hand": "data=engel&losses=absolute&line=1",
+    "Match the optimum by hand": "data=crime&losses=squared,absolute&judge=squared&line=1&optimum=0",
+    "A city among states": "data=crime&losses=squared,huber",
     "Quantile or expectile?": "data=engel&losses=pinball,expectile&tau=0.9",
 }
 
@@ -63,7 +77,11 @@ LESSON = Lesson(
         ),
     ),
     explanation=EXPLANATION,
-    details=(Details("Scores, distrusted points and equations", LISTINGS, is_open=True),),
+    details=(
+        Details("How your file was read", PREVIEW, is_open=True),
+        Details("Scores, distrusted points and equations", LISTINGS, is_open=True),
+        Details("Which δ, and which degree?", SWEEPS, is_open=True),
+    ),
     exports={
         "lossviz.csv": Export("Data and fits as CSV", exports.csv),
         "lossviz_fit.py": Export("Python script", exports.script),

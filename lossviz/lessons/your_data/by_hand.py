@@ -1,0 +1,60 @@
+"""A line that the visitor places herself, and what each of its misses costs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lossviz.checks import Floats, Indices
+from lossviz.fitting import Fit, fit
+from lossviz.losses import Loss
+from lossviz.scene.frame import Readout
+from lossviz.scene.plot import Axis, Mark, Plot
+from lossviz.scene.points import Points
+from lossviz.scene.text import number
+
+ENDS = (-1, -2)
+MOST_DRAWN = 300
+
+
+class Line(NamedTuple):
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+    def predict(self, x: Floats) -> Floats:
+        slope = (self.y1 - self.y0) / (self.x1 - self.x0) if self.x1 != self.x0 else 0.0
+        return self.y0 + slope * (x - self.x0)
+
+
+def first_ends(x: Axis, y: Axis) -> dict[int, tuple[float, float]]:
+    return {
+        end: (x.share(share), y.share(0.5)) for end, share in zip(ENDS, (0.2, 0.8), strict=True)
+    }
+
+
+def line_of(points: Points, x_axis: Axis, y_axis: Axis) -> Line:
+    places: list[float] = []
+    for end, (first_x, first_y) in first_ends(x_axis, y_axis).items():
+        x, y = points.edits.get(end) or (None, None)
+        places += [first_x if x is None else x, first_y if y is None else y]
+    return Line(*places)
+
+
+def mark_line(plot: Plot, points: Points, shown: Indices, loss: Loss) -> float:
+    """Draws the line, with a square for each squared miss or else a stick. Gives its mean loss."""
+    line = line_of(points, plot.x, plot.y)
+    some = shown[:: len(shown) // MOST_DRAWN + 1]
+    x, y, ends = points.x[some], points.y[some], plot.x.grid()
+    kind = "squares" if loss.shape == "parabola" else "segments"
+    plot.pairs(kind, f"{loss.name} thin given", x, y, x, line.predict(x))
+    plot.marks.insert(0, plot.marks.pop())  # Under the points.
+    plot.add("line", "yours", ends, line.predict(ends))
+    plot.marks.append(Mark("halos", "yours", line[::2], line[1::2], ids=np.array(ENDS)))
+    return float(loss.value(line.predict(points.x) - points.y).mean())
+
+
+def beside_the_best(score: float, points: Points, judge: Fit) -> Readout:
+    degree = int(np.ptp(points.x) > 0)
+    best = judge if points.basis.degree == degree else fit(points.x, points.y, judge.loss, degree)
+    return Readout("Your line", number(score), f"best line {number(best.objective)}", "yours")

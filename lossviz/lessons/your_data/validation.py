@@ -1,0 +1,72 @@
+"""Cross-validation: what a fit's mistakes cost on points that it has not seen."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lossviz.checks import Floats
+from lossviz.fitting import Basis, fit_basis
+from lossviz.fitting.sampling import scatter, subsample
+from lossviz.losses import Loss
+from lossviz.scene.controls import Settings
+from lossviz.scene.stops import log_stops
+from lossviz.scene.text import number
+
+FOLDS = 5
+MOST_ROWS = 2000
+COSTS = {"size": "Its size", "square": "Its square", "sides": "One side more"}
+RATIOS = log_stops(0.1, 10)
+
+
+class Estimate(NamedTuple):
+    mean: float
+    error: float  # The standard error of that mean.
+
+    @classmethod
+    def of(cls, values: Floats) -> "Estimate":
+        return cls(float(values.mean()), float(values.std(ddof=1) / len(values) ** 0.5))
+
+    def __str__(self) -> str:
+        return f"{number(self.mean)} ± {number(self.error, 2)}"
+
+
+class Folds:
+    """The points dealt into five parts. Each is predicted by a fit to the other four."""
+
+    def __init__(self, x: Floats, y: Floats, degree: int) -> None:
+        some = subsample(len(x), MOST_ROWS)
+        self.x, self.y = x[some], y[some]
+        dealt = scatter(len(some)).argsort() % FOLDS
+        self.unseen = [dealt == fold for fold in range(min(FOLDS, len(some)))]
+        is_enough = all(len(set(self.x[~each].tolist())) > degree for each in self.unseen)
+        self.bases = [Basis(self.x[~each], degree) for each in self.unseen] if is_enough else []
+        self.misses = lru_cache(maxsize=12)(self._misses)
+
+    def _misses(self, loss: Loss) -> Floats:
+        predicted = np.empty(len(self.x))
+        for unseen, basis in zip(self.unseen, self.bases, strict=True):
+            predicted[unseen] = fit_basis(basis, self.y[~unseen], loss).predict(self.x[unseen])
+        return predicted - self.y
+
+
+def cost(misses: Floats, settings: Settings) -> Floats:
+    if settings["cost"] == "square":
+        return misses**2
+    too_low = settings["ratio"] if settings["cost"] == "sides" else 1
+    return np.where(misses < 0, -too_low * misses, misses)
+
+
+def verdict(costs: dict[str, Floats]) -> str:
+    """Fits are compared point by point, which is far surer than comparing two means."""
+    best, *others = sorted(costs, key=lambda name: costs[name].mean())
+    if not others:
+        return f"On points that it has not seen, {best} costs {Estimate.of(costs[best])}."
+    lead = Estimate.of(costs[others[0]] - costs[best])
+    if lead.mean <= 1e-3 * costs[best].mean():
+        return f"On points that they have not seen, {best} and {others[0]} cost all but the same."
+    sureness = "more than chance explains" if lead.mean > 2 * lead.error else "which may be chance"
+    return (
+        f"On points that they have not seen, {best} costs least. "
+        f"It beats {others[0]} by {lead}, {sureness}."
+    )

@@ -1,0 +1,78 @@
+"""Makes sure that each value stands under its own name."""
+
+import re
+from collections import Counter
+
+from lossviz.tables.ambiguity import AmbiguousError
+from lossviz.tables.cells import is_value, usual_kind
+from lossviz.tables.grid import JOINT, Grid, spread
+from lossviz.tables.options import UNNAMED
+
+ADVICE = "Name every column, and put quotes around values that contain the separator."
+# Two cells that may be the halves of one number: 1,204 or 20,5.
+HALVES = re.compile(rf"(^|{JOINT})[-+$€£]?(\d+{JOINT}\d+|\d\d?\d?{JOINT}\d\d\d\.\d+)({JOINT}|$)")
+THOUSANDS = re.compile(r"\d\d\d(\.\d+)?").fullmatch
+
+
+def align(grid: Grid, rows: list[int], labels: list[str], unnamed: str | None) -> list[str]:
+    """One label for each column. Raises ValueError if a separator has split a value."""
+    lengths = Counter(map(grid.length, rows))
+    usual = min(lengths, key=lambda length: (-lengths[length], length))
+    if labels and usual == len(labels) + 1 == min(lengths) and _is_filled(grid, rows, usual - 1):
+        labels = _one_short(grid, rows, labels, unnamed)
+    width = len(labels) or usual
+    if grid.separator not in (" ", None) and (labels or grid.separator == ","):
+        for row in rows if max(lengths) > width else ():
+            if grid.length(row) > width and _has_spilled(grid, row, width, usual):
+                having = "the header's" if labels else "the others'"
+                raise ValueError(f"Row {row} has more cells than {having} {width}. {ADVICE}")
+    for index in range(1, width) if grid.separator == "," else ():
+        _check_thousands(grid, rows, index)
+    return labels + [""] * (max(lengths) - len(labels))
+
+
+def _is_filled(grid: Grid, rows: list[int], index: int) -> bool:
+    return all(grid.column(index, spread(rows)))
+
+
+def _one_short(grid: Grid, rows: list[int], labels: list[str], unnamed: str | None) -> list[str]:
+    """R leaves its row names unnamed, and some instruments their last column."""
+    first = grid.column(0, rows[:100])
+    is_counter = first in ([str(start + i) for i in range(len(first))] for start in (0, 1))
+    if not unnamed and grid.separator == "," and all(HALVES.search(grid.lines[r]) for r in rows):
+        raise ValueError(f"Row {rows[0]} has more cells than the header's {len(labels)}. {ADVICE}")
+    if not unnamed and (is_counter or usual_kind(first) == "word"):
+        raise AmbiguousError("The column that has no name", "unnamed", UNNAMED)
+    return ["", *labels] if unnamed == "first" else [*labels, ""]
+
+
+def _has_spilled(grid: Grid, row: int, width: int, usual: int) -> bool:
+    """An unquoted 1,234 pushes the rest of its row along, even if all that falls off is empty."""
+    cells = grid.row(row)
+    if any(cells[width:]):
+        return any(map(is_value, cells))
+    return len(cells) > usual and grid.separator == "," and _split_at(cells) is not None
+
+
+def _split_at(cells: list[str]) -> int | None:
+    halves = range(1, len(cells))
+    return next((i for i in halves if _is_thousands(cells[i - 1], cells[i])), None)
+
+
+def _is_thousands(left: str, right: str) -> bool:
+    return bool(THOUSANDS(right) and re.fullmatch(r"[-+$€£]?[1-9]\d?\d?", left))
+
+
+def _check_thousands(grid: Grid, rows: list[int], index: int) -> None:
+    """A spill may land in a column that is otherwise empty, and leave a row of the usual length."""
+    filled = [cell for cell in grid.column(index, spread(rows)) if is_value(cell)]
+    if not all(map(THOUSANDS, filled)) or len(filled) == len(spread(rows)):
+        return
+    pairs = list(zip(grid.column(index - 1, rows), grid.column(index, rows), strict=True))
+    split = {row: pair for row, pair in zip(rows, pairs, strict=True) if THOUSANDS(pair[1])}
+    if not split or not all(_is_thousands(*pair) for pair in split.values()):
+        return
+    others = [len(left) for left, right in pairs if left and not THOUSANDS(right)]
+    for row, (left, right) in split.items():
+        if right.startswith("0") or len(left) < min(others, default=0):
+            raise ValueError(f"In row {row}, {left},{right} may be one number, split. {ADVICE}")

@@ -1,0 +1,154 @@
+"""Finds the row that names the columns, among titles, notes and units."""
+
+import re
+import unicodedata
+from itertools import islice, takewhile, zip_longest
+from statistics import median
+
+from lossviz.tables.ambiguity import AmbiguousError
+from lossviz.tables.cells import SAME_DIGIT, VALUES, is_value, kind, usual_kind
+from lossviz.tables.grid import Grid
+from lossviz.tables.limits import HEAD_ROWS
+
+UNIT = re.compile(
+    r"[(\[].*[)\]]|.?[°%].?|[$€£]|\w{1,3}/\w{1,3}\d?|[kmcµ]?[msglwv]|[kmg]?(wh|hz|pa)|hpa|h|k|ppm"
+    r"|(milli|centi|kilo)?(sec|second|min|minute|hour|met(er|re)|gram|volt|amp|lit(er|re))s"
+    r"|sec|min|deg(rees?)? ?[cf]?|celsius|kelvin|percent|usd|eur|units?"
+    r"|[ymdhs]{2,4}([-/.: ][ymdhs]{2,4})+",
+    re.I,
+)
+YEAR = re.compile(r"(1[89]|20)\d\d")
+PREAMBLE = 30  # The most rows of settings that may stand above a header and look like data.
+
+
+class Head:
+    """The top of a file, and the kind of thing that each of its columns usually holds."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.cells = {row: grid.row(row) for row in islice(grid.lines, HEAD_ROWS)}
+        valued = [row for row, cells in self.cells.items() if any(map(is_value, cells))]
+        valued = [row for row in valued if not grid.lines[row].startswith("#")] or valued
+        columns = zip_longest(*(self.cells[row] for row in valued), fillvalue="")
+        self.kinds = [usual_kind(column) for column in columns]
+        self.value_columns = [i for i, each in enumerate(self.kinds) if each in VALUES]
+        counts = {row: self._values(self.cells[row]) for row in valued}
+        usual = max(median(counts.values() or [0]), 1)
+        # These are data beyond doubt, unless they are years.
+        self.typical = [r for r in valued if counts[r] >= usual and not self.names(self.cells[r])]
+
+    def _values(self, cells: list[str]) -> int:
+        return sum(kind(c) == k in VALUES for c, k in zip(cells, self.kinds, strict=False))
+
+    def names(self, cells: list[str]) -> set[str]:
+        """The words that stand where values usually do."""
+        return {cells[i] for i in self.value_columns if i < len(cells) and kind(cells[i]) == "word"}
+
+    def starts_a_table(self, row: int) -> bool:
+        """A row of names after a gap. With no gap, one word alone may be a failed reading."""
+        cells = self.grid.row(row)
+        if any(map(is_value, cells)) or sum(map(bool, cells)) < 2:
+            return False
+        is_set_apart = self.grid.follows_a_gap(row) or (
+            self.grid.follows_a_gap(row - 1) and row > 2
+        )
+        return len(self.names(cells)) >= (1 if is_set_apart else 2)
+
+
+def find_header(head: Head) -> int:
+    """Its row, or 0 if there is none."""
+    if not head.typical:
+        return _best_names(head, max(head.cells, default=0) + 1, list(head.cells)[:1])
+    first = head.typical[0]
+    header = _names_above(head, first)
+    if _is_years(head, first) and _fullness(head, header) < _fullness(head, first):
+        return first
+    # Settings such as "Latitude,46.9" come before the table, and are far fewer than its rows.
+    for count, row in enumerate(head.typical[1 : 2 if header else PREAMBLE], start=1):
+        later = _names_above(head, row)
+        if later > head.typical[count - 1] and len(head.typical) > 2 * count:
+            if head.starts_a_table(later):
+                return later
+            if not header and _fullness(head, later) > 1:
+                raise _question(head, later)
+    return header or _bare_names(head, first)
+
+
+def _names_above(head: Head, row: int) -> int:
+    """The best row of names in the nearest block of rows above this one, or 0."""
+    above = list(
+        takewhile(lambda r: r not in head.typical, (r for r in reversed(head.cells) if r < row))
+    )
+    named = [each for each in above if _may_be_names(head, each)]
+    block = [each for each in named if all(r in head.cells for r in range(each, named[0]))]
+    return _best_names(head, row, block)
+
+
+def _best_names(head: Head, first_data: int, rows: list[int]) -> int:
+    below = head.cells.get(first_data, [])
+
+    def merit(row: int) -> tuple[int, ...]:
+        """No values; unlike the data; the fullest; the fewest units; and then the lowest."""
+        cells = head.cells[row]
+        is_like_data = any(
+            (re.search(r"\d", a) and a.translate(SAME_DIGIT) == b.translate(SAME_DIGIT))
+            or a == b != ""
+            for a, b in zip(cells, below, strict=False)
+        )
+        units = sum(bool(UNIT.fullmatch(cell)) for cell in cells)
+        return not any(map(is_value, cells)), not is_like_data, _fullness(head, row), -units, row
+
+    return max(rows, key=merit, default=0)
+
+
+def _may_be_names(head: Head, row: int) -> bool:
+    cells, used = head.cells[row], sum(each != "missing" for each in head.kinds)
+    is_title = used > 1 and not any(cells[1:])
+    is_data = bool(head.value_columns) and is_value((cells + [""] * 200)[head.value_columns[0]])
+    is_prose = head.grid.separator == " " and len(cells) > len(head.kinds)
+    return bool(head.names(cells)) and not (is_title or is_data or is_prose)
+
+
+def _bare_names(head: Head, first: int) -> int:
+    """A row of words as wide as the table is its header, even if they read as missing values."""
+    cells = head.cells.get(first - 1, [])
+    is_words = all(cell.isalpha() for cell in cells) and len(set(cells)) == len(head.kinds) > 1
+    return first - 1 if is_words else 0
+
+
+def _fullness(head: Head, row: int) -> int:
+    """How many of the data's columns it names. The first often goes without."""
+    pairs = zip(head.cells.get(row, []), head.kinds, strict=False)
+    return sum((bool(cell) or i == 0) and k != "missing" for i, (cell, k) in enumerate(pairs))
+
+
+def _is_years(head: Head, row: int) -> bool:
+    """Whether it names columns by their years, as "Country,2023,2024" does."""
+    years = {i: cell for i, cell in enumerate(head.cells[row]) if is_value(cell)}
+    below = [head.cells[r][i] for r in head.typical[1:20] for i in years if i < len(head.cells[r])]
+    if not below or not all(map(YEAR.fullmatch, years.values())):
+        return False
+    if 2 * sum(bool(YEAR.fullmatch(cell)) for cell in below) > len(below):
+        return False
+    if len(years) > 1 or not any(re.fullmatch(r"[1-4],?\d\d\d(\D.*)?", cell) for cell in below):
+        return len(head.cells[row]) > 1
+    raise _question(head, row)
+
+
+def _question(head: Head, row: int) -> AmbiguousError:
+    doubt = f"Row {row} ({', '.join(head.cells[row]):.60})"
+    return AmbiguousError(doubt, "header_row", {row: "the header", 0: "a row of data"})
+
+
+def labels(head: Head, header: int) -> list[str]:
+    """A name that is missing may stand in the row above, as one merged over two rows does."""
+    above = head.grid.row(header - 1)
+    above = above if sum(map(bool, above)) > 1 and not any(map(is_value, above)) else []
+    cells = head.grid.row(header) if header else []
+    names = [cell or higher for cell, higher in zip(cells, above + [""] * len(cells), strict=False)]
+    if names and re.match(r"# |#\w" if head.grid.separator == " " else "# ", names[0]):
+        names[0] = names[0][1:]
+    # A workbook's numbers end in e0.
+    return [
+        unicodedata.normalize("NFC", " ".join(re.sub(r"(?<=\d)e0$", "", n).split())) for n in names
+    ]

@@ -1,0 +1,41 @@
+"""Each decision that the reader makes, and that its caller may make instead."""
+
+from dataclasses import dataclass
+
+from lossviz.checks import whole
+
+SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spaces", "": "None"}
+DECIMALS = {".": "Point", ",": "Comma"}
+DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
+UNNAMED = {"first": "the first", "last": "the last"}
+LAST_ROW = 1 << 20  # Of a spreadsheet.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """None leaves a decision to the reader. Rows count from 1, as a spreadsheet shows them."""
+
+    sheet: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    date_order: str | None = None
+    header_row: int | None = None  # 0 means that there is none.
+    last_row: int | None = None
+    unnamed: str | None = None  # Which column it is, if the header is one name short.
+    skip_hidden: bool = False
+    skip_placeholders: bool = False
+
+    def __post_init__(self) -> None:
+        offered = {
+            "separator": SEPARATORS,
+            "decimal": DECIMALS,
+            "date_order": DATE_ORDERS,
+            "unnamed": UNNAMED,
+        }
+        for name, choices in offered.items():
+            if (value := getattr(self, name)) not in (None, *choices):
+                raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
+        if self.header_row is not None:
+            whole("header_row", self.header_row, 0, LAST_ROW)
+        if self.last_row is not None:
+            whole("last_row", self.last_row, (self.header_row or 0) + 1, LAST_ROW)

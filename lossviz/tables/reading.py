@@ -1,0 +1,62 @@
+"""From a file's bytes to its table: which kind of file it is, and which sheet."""
+
+from lossviz.tables.ambiguity import AmbiguousError
+from lossviz.tables.columns import EMPTY, TEXT, name_key
+from lossviz.tables.options import Options
+from lossviz.tables.table import Table
+from lossviz.tables.text import read_text
+from lossviz.tables.workbook import Workbook
+
+OTHER_KINDS = {
+    (b"%PDF",): "a PDF",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"): "an image",
+    (b"\xd0\xcf\x11\xe0",): "an old .xls or a password-protected workbook",
+    (b"\x1f\x8b",): "a compressed archive",
+    (b"<?xml", b"<!DOCTYPE", b"<!doctype", b"<html"): "HTML or XML",
+    (b'{"', b"{\n", b"{\r", b"[{", b"[[", b"[\n", b"[\r"): "JSON",
+}
+MOST_SEARCHED = 20  # Sheets, when none is named.
+
+
+def read(data: bytes, options: Options) -> Table:
+    for signatures, kind in OTHER_KINDS.items():
+        if data.startswith(signatures):
+            raise ValueError(f"The file is {kind}. Save the table as CSV or XLSX.")
+    if data.startswith(b"PK\x03\x04"):
+        return _from_workbook(Workbook(data), options)
+    if options.sheet is not None:
+        raise ValueError(f"There is no sheet {options.sheet!r}: the file is text, not a workbook.")
+    table = Table(read_text(data, options), options)
+    if not table.has_readings:
+        advice = "Columns must be separated by commas, semicolons, tabs, bars or spaces."
+        raise ValueError(f"The file has no column of numbers. {_why(table) or advice}")
+    return table
+
+
+def _from_workbook(book: Workbook, options: Options) -> Table:
+    """The sheet that is named, or else the first visible one with data."""
+    names, wanted = tuple(sheet.name for sheet in book.sheets), options.sheet
+    listed = f"The sheets are {', '.join(map(repr, names))}."
+    sheets = [sheet for sheet in book.sheets if not sheet.is_hidden]
+    if wanted is not None:
+        sheets = [sheet for sheet in book.sheets if name_key(sheet.name) == name_key(wanted)]
+        if not sheets:
+            raise ValueError(f"There is no sheet {wanted!r}. {listed}")
+    poor = []
+    for sheet in sheets[:MOST_SEARCHED]:
+        table = Table(book.grid(sheet), options, sheet.name, names)
+        if table.has_readings and len(table.rows.data) > 1:
+            return table
+        poor.append(table)  # A single row is more likely a cover sheet than the data.
+    if single := [table for table in poor if table.has_readings]:
+        return single[0]
+    hidden = {s.name: f"the hidden sheet “{s.name}”" for s in book.sheets if s.is_hidden}
+    if hidden and wanted is None:
+        raise AmbiguousError("No visible sheet has numbers. The table", "sheet", hidden)
+    where = "The workbook" if wanted is None else f"Sheet {sheets[0].name!r}"
+    raise ValueError(f"{where} has no column of numbers. {''.join(map(_why, poor)) or listed}")
+
+
+def _why(table: Table) -> str:
+    telling = ((name, why) for name, why in table.refused.items() if why not in (TEXT, EMPTY))
+    return next((f"“{name}” is not on offer: {why}." for name, why in telling), "")

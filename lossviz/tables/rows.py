@@ -1,0 +1,143 @@
+"""Gives every row of a file its part: the header, data, or skipped for a stated reason."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from lossviz.tables.cells import is_value, kind
+from lossviz.tables.grid import JOINT, Grid
+from lossviz.tables.header import UNIT, Head, find_header
+from lossviz.tables.limits import MAX_ROWS, TOO_MANY_ROWS
+from lossviz.tables.options import Options
+
+ABOVE, UNITS, COMMENT, REPEAT = "above the table", "units", "a comment", "the header again"
+SUMMARY, ANOTHER_TABLE, BELOW = "a summary", "in another table", "below the last row"
+HIDDEN, UNEVEN = "hidden in the workbook", "not as many cells as the other rows"
+HOLD_NO_DATA = (ABOVE, UNITS, COMMENT, REPEAT)
+
+STATISTIC = (
+    r"(grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|mittelwert|median|variance"
+    r"|s\.?d\.?|sem|std|st(d|andard)?\.? ?(dev|err)\w*\.?"
+)
+IS_SUMMARY = re.compile(rf"({STATISTIC}):?", re.I).fullmatch
+OPENS_SUMMARY = re.compile(rf"({STATISTIC})\b.*|.* (totals?|average|mean):?", re.I).fullmatch
+# These could be names, so they count only beside another summary.
+JOINS_SUMMARY = re.compile(r"(min(imum)?|max(imum)?|count|n|range|mode|se)[.:]?", re.I).fullmatch
+HAS_NUMBER = re.compile(rf"(?:^|{JOINT})[-+]?\d[\d.,]*(?:e[-+]?\d+)?(?:{JOINT}|$)").search
+
+
+@dataclass(frozen=True)
+class Rows:
+    header: int  # 0 if there is none.
+    last: int
+    data: list[int]
+    skipped: dict[int, str]  # Every other row that is not empty, with the reason.
+
+
+def sort_rows(head: Head, options: Options) -> Rows:
+    grid = head.grid
+    header = find_header(head) if options.header_row is None else options.header_row
+    skipped = {row: ABOVE for row in grid.lines if row < header}
+    skipped |= _before_the_data(head, header)
+    body = [row for row in grid.lines if row > header and row not in skipped]
+    wordy = [row for row in body if not HAS_NUMBER(grid.lines[row])]
+    skipped |= _asides(head, header, body, wordy)
+    if options.last_row is None:
+        end = _next_table(head, body, [row for row in wordy if row not in skipped])
+        skipped |= {row: ANOTHER_TABLE for row in body if row >= end}
+        skipped |= _summaries(head, [row for row in body if row not in skipped])
+    else:
+        skipped |= {row: BELOW for row in body if row > options.last_row}
+    if options.skip_hidden:
+        skipped |= {row: HIDDEN for row in body if row in grid.hidden}
+    if grid.separator == " ":
+        skipped |= _uneven(grid, [row for row in body if row not in skipped])
+    data = [row for row in body if row not in skipped]
+    if len(data) > MAX_ROWS:
+        raise ValueError(TOO_MANY_ROWS)
+    return Rows(header, data[-1] if data else header, data, skipped)
+
+
+def _before_the_data(head: Head, header: int) -> dict[int, str]:
+    """Units under a header; with no header, titles. Any other row is a reading that failed."""
+    skipped = {}
+    for row, cells in head.cells.items():
+        if row <= header:
+            continue
+        if any(map(is_value, cells)) and (header or not head.names(cells[:1] + [""] * 200)):
+            break
+        if not header:
+            skipped[row] = ABOVE
+        elif any(map(UNIT.fullmatch, cells)):
+            skipped[row] = UNITS
+    return skipped
+
+
+def _asides(head: Head, header: int, body: list[int], wordy: list[int]) -> dict[int, str]:
+    lines = head.grid.lines
+    # Where the first column holds names, #3 is one of them.
+    comment = "#" if 0 in head.value_columns else "# "
+    comments = (row for row in body if lines[row].startswith(comment))
+    return {row: REPEAT for row in wordy if lines[row] == lines.get(header)} | {
+        row: COMMENT for row in comments if kind(head.grid.row(row)[0]) == "word"
+    }
+
+
+def _next_table(head: Head, body: list[int], wordy: list[int]) -> float:
+    """The row at which another table begins."""
+    first = next((row for row in body if any(map(is_value, head.grid.row(row)))), 0)
+    for row in wordy:
+        if row > first and head.starts_a_table(row):
+            below = (head.grid.row(each) for each in range(row + 1, row + 4))
+            if any(is_value(cell) for cells in below for cell in cells):
+                return row
+    return float("inf")
+
+
+def _summaries(head: Head, rows: list[int]) -> dict[int, str]:
+    """A total or a mean would pass for an outlier."""
+    found = {}
+    closing = []
+    for row in reversed(rows[-50:]):
+        cells = head.grid.row(row)
+        if any(OPENS_SUMMARY(cell) or JOINS_SUMMARY(cell) for cell in cells[:3]):
+            closing.append(row)
+        elif any(map(is_value, cells)):
+            break
+    else:
+        closing = []  # They cannot all be summaries.
+    labels = {
+        row: [cell for cell in head.grid.row(row)[:3] if OPENS_SUMMARY(cell)] for row in closing
+    }
+    names = _first_words(head, rows)
+    counts = Counter(names.values())
+    # A label that keeps coming back, as Total does beside Men and Women, is a category.
+    if any(counts[label] <= 1 for each in labels.values() for label in each):
+        found = dict.fromkeys(closing, SUMMARY)
+    for row, name in names.items():
+        if IS_SUMMARY(name) and (counts[name] == 1 or name.lower().startswith("sub")):
+            found[row] = SUMMARY
+    return found
+
+
+def _first_words(head: Head, rows: list[int]) -> dict[int, str]:
+    """Each row's label, if the table has a column of them."""
+    if "word" not in head.kinds:
+        return {}
+    return dict(zip(rows, head.grid.column(head.kinds.index("word"), rows), strict=True))
+
+
+def _uneven(grid: Grid, rows: list[int]) -> dict[int, str]:
+    """Spaces leave no trace of an empty cell, so in such a row any value may have slid sideways."""
+    lengths = {row: grid.length(row) for row in rows}
+    if len(counts := Counter(lengths.values())) < 2:
+        return {}
+    usual = counts.most_common(1)[0][0]
+    model = next(grid.row(row) for row in rows if lengths[row] == usual)
+
+    def reach(cells: list[str]) -> int:
+        """Words after the last value are a remark, and may be as many as they like."""
+        return max((i for i, cell in enumerate(cells) if kind(cell) != "word"), default=-1)
+
+    odd = (row for row in rows if lengths[row] != usual)
+    return {row: UNEVEN for row in odd if reach(grid.row(row)) != reach(model)}

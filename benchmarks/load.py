@@ -1,4 +1,4 @@
-"""A class on one server: python -m benchmarks.load [crowds | neighbours]"""
+"""A class on one server: python -m benchmarks.load [crowds | neighbours | uploaders]"""
 
 import asyncio
 import json
@@ -6,6 +6,8 @@ import random
 import sys
 import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
@@ -64,10 +66,15 @@ def crowds():
                 report(f"{count} on {scene}", rates, server, megabits)
 
 
+def post(url, content):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with suppress(urllib.error.HTTPError):
+        return direct.open(f"{url}/lossviz/upload", b'{"name": "a"}\n' + content).read().decode()
+
+
 @cache
 def large_upload(url):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    return direct.open(f"{url}/lossviz/upload", b'{"name": "a"}\n' + csv(200_000)).read().decode()
+    return post(url, csv(200_000))
 
 
 async def large_fits(server):
@@ -107,8 +114,36 @@ def neighbours():
             )
 
 
+def uploaders():
+    async def waits(server):
+        settings, found = {"upload": post(server.url, csv(200))}, []
+        heavy = [asyncio.create_task(large_fits(server)) for _ in range(8)]
+        async with visitors.panel(server.port, "your-data", settings) as panel:
+            for count in range(200):
+                panel.settings, began = {**settings, "delta": f"{1 + count / 100}"}, time.time()
+                await panel.wish()
+                while not panel.has({}):
+                    await asyncio.sleep(0.002)
+                found.append(time.time() - began)
+                await asyncio.sleep(0.05)
+        assert not any(task.done() for task in heavy)
+        return found
+
+    with serving() as server:
+        p95 = 1000 * np.quantile(asyncio.run(waits(server)), 0.95)
+        print(f"\nA small upload's p95 wait, beside 8 × large fits: {p95:.0f} ms")
+    wide = b"".join(line * 5 + b"1\n" for line in csv(200_000).replace(b"\n", b",\n").splitlines())
+    with serving() as server, ThreadPoolExecutor(30) as pool:
+        posts, peak = [pool.submit(post, server.url, wide) for _ in range(30)], 0
+        while not all(each.done() for each in posts):
+            peak = max(peak, psutil.Process(server.pid).memory_info().rss)
+            time.sleep(0.02)
+        taken = sum(bool(each.result()) for each in posts)
+        print(f"30 × {len(wide) >> 20} MB at once: {taken} taken; peak memory {peak >> 20} MB")
+
+
 if __name__ == "__main__":
     print("| Visitors | Slowest | Median | Mbit/s | Memory, MB |\n|---|---|---|---|---|")
-    for part in crowds, neighbours:
+    for part in crowds, neighbours, uploaders:
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

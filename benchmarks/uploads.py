@@ -41,9 +41,12 @@ def drag(page, key):
 
 
 def tukey(page):
-    page.locator('[data-control="losses"] [value=tukey]').dispatch_event("click")
+    pill = page.locator('[data-control="losses"] [value=tukey]')
+    pill.dispatch_event("click")
+    rate = drag(page, "c")
+    pill.dispatch_event("click")
     settle(page)
-    return drag(page, "c")
+    return rate
 
 
 def workbooks():

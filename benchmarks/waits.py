@@ -39,9 +39,10 @@ def browsing(browser, server):
             page.wait_for_function(f"document.querySelector('{DRAWN}')")
         page.close()
     visit(page := browser.new_page(viewport=LAPTOP), server.url)
-    for entry, lesson in zip(
-        page.get_by_test_id("stTopNavLink").all(), PAGES.values(), strict=True
-    ):
+    for lesson in PAGES.values():
+        page.get_by_test_id("stTopNavSection").filter(has_text=lesson.group).click()
+        entry = page.get_by_role("link", name=lesson.menu)
+        entry.wait_for()
         sentence = lesson.scene.at(lesson.scene.opening).sentence
         with timed("Page switch"):
             entry.dispatch_event("click")
@@ -67,10 +68,6 @@ def browsing(browser, server):
             changed = "old => [...document.querySelectorAll('.katex')].at(-1).textContent !== old"
             page.wait_for_function(changed, arg=before)
         settle(page)
-    with timed("Was it luck?"):
-        page.get_by_text("Was it luck?").click()
-        page.mouse.wheel(0, 300)
-        page.wait_for_selector('[data-figure="samples"]')
     visit(page, f"{server.url}/your-data")
     page.locator(".lv-save summary").click()
     for rows in 100, 200_000:

@@ -88,6 +88,12 @@ def settle(page):
         quiet = quiet + 1 if page.locator(IDLE).count() and not page.locator(BUSY).count() else 0
 
 
+def navigate(page, lesson):
+    page.get_by_test_id("stTopNavSection").filter(has_text=lesson.group).click()
+    page.get_by_role("link", name=lesson.menu).click()
+    settle(page)
+
+
 def slider(page, key):
     return page.locator(f'[data-control="{key}"] input[type=range]')
 

@@ -9,7 +9,7 @@ from pytest import approx
 
 from lossviz import datasets
 from lossviz.lessons import LESSONS, SCENES
-from lossviz.scene.edits import MAX_EDITS, read_edits, write_edits
+from lossviz.scene.edits import MAX_EDITS, NO_POINT, read_edits, write_edits
 from lossviz.scene.stream import Request, changes, render, settings_for
 
 DATA = datasets.thermostat()
@@ -44,7 +44,11 @@ def test_reset_keeps_the_data_set_and_a_preset_does_not():
 
 def test_a_link_cannot_set_what_is_private():
     settings = after("your-data", "upload=stolen&data=own&chosen=3")
-    assert (settings["upload"], settings["data"], settings["chosen"]) == ("", "thermostat", -9)
+    assert (settings["upload"], settings["data"], settings["chosen"]) == (
+        "",
+        "thermostat",
+        NO_POINT,
+    )
 
 
 def test_suggested_delta_follows_the_noise_and_says_when_it_cannot():

@@ -115,6 +115,7 @@ def test_two_plausible_readings_are_asked_about(text, option, answer, ys):
     ("name", "cells", "expected"),
     [
         ("DATE", "20231231 20240101", [seconds(2023, 12, 31), seconds(2024, 1, 1)]),
+        ("Date", "45365 45366.5", [seconds(2024, 3, 14), seconds(2024, 3, 15, 12)]),
         ("d", "Jan-24 Feb-24", [seconds(2024, 1, 1), seconds(2024, 2, 1)]),
         ("d", "2020-Q1 2020-Q4", [seconds(2020, 1, 1), seconds(2020, 10, 1)]),
         ("d", "Jan Feb Dec Jan", [0, 31 * DAY, 334 * DAY, 365 * DAY]),

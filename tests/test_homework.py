@@ -16,9 +16,12 @@ KEY = [
 ]
 
 
-def test_how_often_huber_wins():
-    spiked, clean = (SCENES["huber-resampling"].at(f"data=sine&spikes={n}").facts for n in (3, 0))
-    assert KEY[1] == [f"{each:.0%}" for each in (spiked["huber"], clean["huber"], clean["squared"])]
+def test_where_huber_overtakes_the_mean():
+    clean, crossings = (
+        frame_at("/noise?share=0").facts["exact"],
+        SCENES["noise-crossings"].at().facts,
+    )
+    assert KEY[1] == [f"{clean['huber'] - 1:.0%}", *(f"{each:.1%}" for each in crossings.values())]
 
 
 def test_the_spike_count_that_breaks_huber():

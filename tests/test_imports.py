@@ -35,7 +35,9 @@ def test_imports_run_one_way(path):
             assert place[:2] == ("hosts", "streamlit") or place == ("hosts", "cli")
             assert name[1:] in ([], ["web", "cli"]), "only Streamlit's public API and its command"
         elif place[0] not in ("tables", "hosts"):
-            assert name[0] in {*sys.stdlib_module_names, "numpy"}, "it must run in a browser"
+            assert name[0] in {*sys.stdlib_module_names, "numpy", "contourpy"}, (
+                "it must run in a browser"
+            )
 
 
 def test_nothing_touches_streamlits_own_markup():

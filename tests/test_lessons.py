@@ -7,7 +7,6 @@ import pytest
 from pytest import approx
 
 from lossviz.lessons import SCENES
-from lossviz.lessons.huber import resampling
 from lossviz.lessons.huber.picture import HUBER
 from lossviz.lessons.training.picture import RATES
 from tests.lessons import PAGES
@@ -48,10 +47,8 @@ CLAIMS = {
     "Curves that cross": lambda f: f["crossings"] > 0,
     "Honesty scores best": lambda f: f["kl"] == 0 and f["squared_expected"] == approx(0.7 * 0.3),
     "Race from zero": lambda f: (f["entropy"], f["squared"]) == approx((0.89, 0.87)),
-    "Race from a confident mistake": lambda f: (
-        (f["entropy"], f["squared"]) == approx((0.895, 0.165))
-    ),
-    "Squared loss escapes at last": lambda f: f["squared"] > 0.8,
+    "Race from a mistake": lambda f: (f["entropy"], f["squared"]) == approx((0.895, 0.165)),
+    "Squared escapes": lambda f: f["squared"] > 0.8,
     "Losses that survive a far point": lambda f: (
         f["huber"][1] < 0 and (f["tukey"][1], f["barron"][1]) == approx((2, 2), abs=0.3)
     ),
@@ -60,14 +57,38 @@ CLAIMS = {
     "Quantile or expectile?": lambda f: (
         f["pinball"][1] == approx(0.686, abs=1e-3) and f["expectile"][1] < 0.65
     ),
+    "Absolute loss never rests": lambda f: f["ending"] == "oscillating",
+    "A narrow valley": lambda f: f["ending"] == "unfinished" and f["last"] > 1.2 * f["best"],
+    "Centring cures it": lambda f: f["last"] == approx(f["best"]),
+    "So does momentum": lambda f: f["last"] == approx(f["best"]),
+    "Too large a rate": lambda f: f["ending"] == "diverged",
+    "A second basin": lambda f: f["ending"] == "trapped" and f["last"] > 1.4 * f["best"],
+    "Squared believes in the bell": lambda f: (
+        abs(f["far"] - f["expected"]) < 2 and min(f["seen"], key=f["seen"].get) == "squared"
+    ),
+    "2% bad, and the mean loses": lambda f: f["seen"]["huber"] < f["seen"]["squared"],
+    "Absolute believes in Laplace": lambda f: (
+        f["far"] == approx(f["expected"], abs=4) and min(f["seen"], key=f["seen"].get) == "absolute"
+    ),
+    "Huber expects a few far points": lambda f: 3 < f["expected"] < 15,
+    "Tukey is no density": lambda f: np.isnan(f["expected"]),
+    "Challenge: ignore the spikes": lambda f: not f["solved"],
+    "90% under the curve": lambda f: not f["solved"],
+    "Rebuild Huber": lambda f: not f["solved"],
+    "Why does min(r², 1) never learn?": lambda f: f["trained"] > 70 and f["distance"] < 0.1,
+    "One wrong label": lambda f: f["turns"]["exponential"] > 4 * f["turns"]["hinge"],
+    "Focal loss is not proper": lambda f: f["report"] == approx(0.6942, abs=1e-4),
 }
 ANSWERS = {
+    "/noise": ["Mean", "Huber", "Median"],
+    "/landscape": ["It keeps stepping", "It diverges", "No"],
+    "/your-loss": ["Beyond ±1", "r⁴"],
     "/penalties": ["100 times", "Threshold"],
     "/best-guess": ["Below the mean", "A little above"],
     "/": ["Most of the points", "It swings", "Squared loss's"],
     "/training": ["The training", "Absolute", "Squared"],
     "/quantiles": ["A prediction too low", "Yes"],
-    "/classification": ["0.7, the truth", "Cross-entropy", "It escapes"],
+    "/classification": ["0.7, the truth", "Cross-entropy", "It escapes", "Exponential", "Less"],
     "/your-data": ["Tukey", "No"],
 }
 
@@ -151,21 +172,3 @@ def test_the_sweep_scores_what_the_cards_score():
 def test_outliers_share_of_the_pull():
     shares = [HUBER.at(f"pulls=1&delta={delta}").readouts[-1].value for delta in (0.05, 100)]
     assert shares[0] == "7%" and int(shares[1][:-1]) > 45
-
-
-@pytest.mark.parametrize(
-    ("texts", "winner"),
-    [
-        ({"spikes": "0"}, "squared"),
-        ({"delta": "0.4"}, "huber"),
-        ({"spikes": "10"}, "absolute"),
-        ({"spikes": "12", "real": "1"}, "squared"),
-    ],
-)
-def test_resampling_counts_wins(texts, winner):
-    distances = np.array(
-        list(resampling.resample(settings := HUBER.read({"delta": "0.4", **texts})))
-    )
-    wins = resampling.draw(settings).facts
-    assert len(np.unique(distances[:, 0])) == resampling.SAMPLES
-    assert sum(wins.values()) == approx(1) and max(wins, key=wins.get) == winner

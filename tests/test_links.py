@@ -46,6 +46,17 @@ MEANINGS = {
     "/quantiles?data=engel": ("by=tau&tau=0.75&degree=1&fan=0&pulls=0"),
     "/classification": ("part=scores&report=0.05&truth=0.7"),
     "/classification?part=race": ("start=1&lr=0.5&step=400"),
+    "/classification?part=margins": (
+        "losses=zero-one,hinge,logistic,exponential,squared&gamma=2&crosses=30&x=-4&y=3.5"
+    ),
+    "/noise": "noise=contaminated&share=10&loss=squared&delta=1.345&c=4.685&seed=0",
+    "/landscape": (
+        "loss=huber&delta=1&c=2&centre=1&optimiser=plain&lr=0.2&solid=0&slope=2.5&height=1.8&step=0"
+    ),
+    "/your-loss": (
+        "by=formula&formula=|r|^k&k=1.5&pulls=-4_-3_-2_-1_-0.3_0.3_1_2_3_4&beside=squared&lr=0.5"
+    ),
+    "/your-data?data=linked&points=1_2~2_5~3_4": "xname=x&yname=y&cost=size&ratio=3&optimum=1",
     "/your-data": (
         "data=thermostat&losses=squared,huber,pinball&delta=0.41&tau=0.75&width=3&c=1.4"
         "&alpha=0&degree=3&judge=huber&view=auto&line=0&pulls=0"
@@ -90,6 +101,20 @@ def assert_same_numbers(link, cards):
 def test_a_link_keeps_its_numbers(link):
     cards = {each.label: f"{each.value} {each.note}" for each in frame_at(link).readouts}
     assert_same_numbers(link, cards)
+
+
+@pytest.mark.parametrize(
+    ("link", "values"),
+    [
+        ("/noise", "1.72 1.66 1.27 1.14"),
+        ("/noise?noise=laplace", "1.91 1.19 1.38"),
+        ("/noise?noise=heavy", "2.93 1.85 1.55"),
+        ("/landscape", "2.46 0.702 0.703"),
+        ("/classification?part=margins", "turns 0° turns 6° turns 14° turns 28° turns 15°"),
+    ],
+)
+def test_later_pages_keep_their_samples(link, values):
+    assert " ".join(card.value for card in frame_at(link).readouts) == values
 
 
 # A bare address may open on a simpler view. The changelog then gives the link of the old one.

@@ -34,7 +34,7 @@ def minimise(
         length, r, pulls = _line_search(loss, r, step.dot(rows), pulls, blur)
         weights += length * step
         moved, size = length * math.hypot(*step.tolist()), math.hypot(*weights.tolist())
-        if moved <= 1e-16 * size and (length or caution == 1):
+        if moved <= max(1e-16 * size, 1e-6 * blur) and (length or caution == 1):
             break  # The step was lost in rounding, and no warier one is left to try.
         caution = _next_caution(caution, length)
     return weights, pulls
@@ -94,6 +94,8 @@ def _line_search(
             short, short_slope = length, slope
         else:
             far, far_slope = length, slope
+        if blur and (far - short) * np.abs(move).max() < blur / 100:
+            break  # A blurred slope can tell nothing finer.
         if far == math.inf:
             length *= 3
         elif trial % 3 == 2 or far_slope == short_slope:  # The secant alone can crawl.

@@ -27,7 +27,7 @@ const source = {
     if (now) source.onframes([[id, null, frameAt(...moved)]]);
   },
 };
-const host = { source: () => source, oneSliderAtATime: true, canPresent: false };
+const host = { source: () => source, loadPlotly: async () => window.Plotly, oneSliderAtATime: true, canPresent: false };
 const panel = new Panel(document.querySelector("main"), host);
 panel.state.replace();
 

@@ -3,14 +3,20 @@
 from lossviz.lessons.best_guess.words import LESSON as BEST_GUESS
 from lossviz.lessons.classification.words import LESSON as CLASSIFICATION
 from lossviz.lessons.huber.words import LESSON as HUBER
+from lossviz.lessons.landscape.words import LESSON as LANDSCAPE
+from lossviz.lessons.noise.words import LESSON as NOISE
 from lossviz.lessons.penalties.words import LESSON as PENALTIES
 from lossviz.lessons.quantiles.words import LESSON as QUANTILES
 from lossviz.lessons.training.words import LESSON as TRAINING
 from lossviz.lessons.your_data.words import LESSON as YOUR_DATA
+from lossviz.lessons.your_loss.words import LESSON as YOUR_LOSS
 
 LESSONS = {
     lesson.scene.name: lesson
-    for lesson in (PENALTIES, BEST_GUESS, HUBER, TRAINING, QUANTILES, CLASSIFICATION, YOUR_DATA)
+    for lesson in (
+        *(PENALTIES, BEST_GUESS, HUBER, NOISE, QUANTILES),
+        *(TRAINING, LANDSCAPE, CLASSIFICATION, YOUR_LOSS, YOUR_DATA),
+    )
 }
 SCENES = {
     scene.name: scene

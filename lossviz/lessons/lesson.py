@@ -1,9 +1,10 @@
 """What a lesson declares: its scene, its words and its questions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from lossviz.losses import Loss
 from lossviz.scene.controls import Json, Settings
 from lossviz.scene.scene import Scene
 
@@ -47,15 +48,16 @@ class Export(NamedTuple):
 @dataclass(frozen=True)
 class Lesson:
     path: str  # Of its page, with no slash. The landing page's is empty.
+    group: str  # In the navigation.
     menu: str
     title: str
     lede: str
     scene: Scene
     questions: tuple[Question, ...]
     explanation: str
-    losses: Callable[[Settings], Mapping[str, object]]
+    losses: Callable[[Settings], Mapping[str, Loss]]
     formulas: Callable[[Settings], tuple[str, ...]] = lambda _: ()  # Beside those of the losses.
     reading: str = ""
-    source: tuple[Callable[..., Any], ...] = ()  # Shown before that of the losses.
+    source: Callable[[Settings], Sequence[Any]] = lambda _: ()  # Shown before that of the losses.
     details: tuple[Details, ...] = ()
     exports: Mapping[str, Export] = field(default_factory=dict)  # By the name of the file.

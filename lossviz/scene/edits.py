@@ -11,7 +11,7 @@ from lossviz.scene.scene import Gesture
 
 MAX_EDITS = 200
 MAX_ID = 1_000_000
-NO_POINT = -9  # Other numbers below 0 are handles, such as the ends of a hand-placed line.
+NO_POINT = -99  # Other numbers below 0 are handles, such as the ends of a hand-placed line.
 EDGE = 0.02  # Within this share of the axis, the pointer is still on a pinned point's pin.
 
 Place = tuple[float | None, float | None]
@@ -93,6 +93,14 @@ def edit(settings: Settings, gesture: Gesture, canvas: Canvas) -> Texts:
     if len(edits) > MAX_EDITS:
         return {"notice": f"At most {MAX_EDITS} points can be edited."}
     return {"edits": write_edits(edits), "chosen": str(point)}
+
+
+def moved(gesture: Gesture, x: Axis, y: Axis, now: tuple[float, float]) -> tuple[float, float]:
+    """Where a handle goes that is now here. It stays within the axes."""
+    verb, _, across, up = gesture
+    if verb == "nudge":
+        across, up = across + float(x.place(now[0])), up + float(y.place(now[1]))
+    return (_value(x, across), _value(y, up)) if verb in ("move", "nudge") else now
 
 
 def _place(canvas: Canvas, edits: Edits, point: int) -> tuple[float, float] | None:

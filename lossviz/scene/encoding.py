@@ -53,6 +53,7 @@ def _picture(frame: Frame) -> Json:
         "figures": {name: _figure(plot) for name, plot in frame.plots.items()},
         "readouts": {str(i): readout._asdict() for i, readout in enumerate(frame.readouts)},
         "listings": [_listing(each) for each in frame.listings],
+        "code": list(frame.code.items()),
         "sentence": frame.sentence,
         "notice": frame.notice,
         "editable": frame.editable,
@@ -73,13 +74,16 @@ def _figure(plot: Plot) -> Json:
     for index, (mark, x, y) in enumerate(zip(plot.marks, across, up, strict=True)):
         ids = [] if mark.ids is None else mark.ids.tolist()
         look = {"kind": mark.kind, "style": mark.style, "text": mark.text}
-        marks[str(index)] = {**look, "ids": ids, "x": x, "y": y}
+        marks[str(index)] = {**look, "ids": ids, "breaks": list(mark.breaks), "x": x, "y": y}
     return {
         "title": plot.title,
         "description": plot.description,
         "legend": plot.legend,
         "axes": {"x": _axis(plot.x), "y": _axis(plot.y)},
         "marks": marks,
+        "has_handles": plot.has_handles,
+        "summons": [] if plot.summons is None else [plot.summons],  # A patch cannot hold null.
+        "solid": plot.solid or False,
     }
 
 

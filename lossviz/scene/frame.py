@@ -41,6 +41,7 @@ class Frame:
     listings: list[Listing] = field(default_factory=list)
     editable: bool = False  # Whether points can be added and removed, as well as moved.
     notice: str = ""
+    code: Mapping[str, str] = field(default_factory=dict)  # To copy, by its caption.
     # Long work comes in steps. The panel asks for the next with this as the setting `resume`.
     resume: str = ""
     progress: float = 1

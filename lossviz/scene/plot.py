@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,6 +52,7 @@ class Mark(NamedTuple):
     y: Values
     text: str = ""
     ids: Indices | None = None
+    breaks: Sequence[int] = ()  # For rings: the points at which each begins.
 
 
 @dataclass
@@ -62,6 +63,9 @@ class Plot:
     description: str = ""
     marks: list[Mark] = field(default_factory=list)
     legend: list[tuple[str, str, str]] = field(default_factory=list)  # For points and shading.
+    has_handles: bool = False  # It takes gestures, as the main plot always does.
+    summons: int | None = None  # A handle that comes to wherever the plot is pressed.
+    solid: dict[str, Any] | None = None  # A 3-D figure for Plotly to draw, in place of marks.
 
     def add(self, kind: str, style: str, x: Values, y: Values, legend: str = "") -> None:
         self.marks.append(Mark(kind, style, x, y))
@@ -72,6 +76,13 @@ class Plot:
         """Given several places, the panel takes the first at which the text is in the clear."""
         x, y = np.broadcast_arrays(np.atleast_1d(self.x.clip(x)), self.y.clip(y))
         self.marks.append(Mark("text", style, x, y, text))
+
+    def handles(self, style: str, x: Values, y: Values, ids: Sequence[int]) -> None:
+        """Things to drag. Their ids are below 0, so that they are no points of the data."""
+        self.has_handles = True
+        self.marks.append(
+            Mark("halos", f"{style} handle", self.x.clip(x), self.y.clip(y), ids=np.array(ids))
+        )
 
     def upright(self, style: str, x: float, name: str = "") -> None:
         self.add("line", style, [x, x], [self.y.low, self.y.high])

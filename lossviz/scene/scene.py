@@ -15,7 +15,7 @@ RESUME = Text("resume", "Work so far", "", place="hidden", private=True, fleetin
 
 
 class Gesture(NamedTuple):
-    """Something done on the main plot. Places and moves are shares of its axes, from 0 to 1."""
+    """Something done to a point or a handle. Places and moves are shares of its plot's axes."""
 
     verb: str
     handle: int

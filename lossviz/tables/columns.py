@@ -14,6 +14,7 @@ COUNTER = re.compile(r"column 1|id|index|row|no\.?|#", re.I).fullmatch
 CALENDAR = re.compile(r"(year|yr|yyyy)|(month|mon?|mm)|(day|dy|dd)", re.I).fullmatch
 DECIMAL_DATE = re.compile(r"dec(imal)?[ _.]?(date|year)|decimal", re.I).fullmatch
 COMPACT_DATE = re.compile(r"((?:1[89]|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?")
+SERIAL_DATE = re.compile(r"[2-5]\d{4}([.,]\d+)?(e0)?").fullmatch  # From 1954 to 2064.
 TEXT, EMPTY = "it holds text", "it is empty"
 
 
@@ -30,6 +31,7 @@ class Column:
     refusal: str = ""  # Why it is not on offer, if it is not.
     joint: str = " "
     is_compact: bool = False  # Dates such as 20240131.
+    is_serial: bool = False  # Dates as a spreadsheet counts them, such as 45322.
     is_clock: bool = False  # Times with no date.
 
     def cells(self, grid: Grid, rows: list[int]) -> list[str]:
@@ -80,6 +82,8 @@ def _column(name: str, index: int, cells: list[str]) -> Column:
     is_unmistakable = len(set(values)) >= 5 and len(values[0]) == 8
     if (is_named_so or is_unmistakable) and all(map(COMPACT_DATE.fullmatch, values)):
         return replace(column, kind="date", is_compact=True)
+    if name_key(name) in ("date", "datum") and all(map(SERIAL_DATE, values)):
+        return replace(column, kind="date", is_serial=True)
     return column
 
 

@@ -19,6 +19,7 @@ from lossviz.tables.rows import HOLD_NO_DATA, Rows, sort_rows
 
 PLACEHOLDER = re.compile(r"-99\.0|-?9{3,}\.[09]9*|-?99\.9+").fullmatch
 MOST_NAMED = 10
+SERIAL_OF_1970 = 25569
 
 
 class Values(NamedTuple):
@@ -163,6 +164,9 @@ class Table:
 
     def _values(self, column: Column) -> Values:
         cells = column.cells(self.grid, self.rows.data)
+        if column.is_serial:
+            days = to_numbers(column.name, cells, None, self._wider_mark)[0] - SERIAL_OF_1970
+            return Values(86400 * days, times=Times(86400 * days))
         if column.kind == "date":
             times = to_times(column.name, cells, self.options.date_order)
             return Values(times.seconds, times=times)

@@ -4,6 +4,7 @@ import { drawAxes } from "./axes.js";
 import { changeDetector, element, setAttribute, setText } from "./dom.js";
 import { placeLabels } from "./labels.js";
 import { SHAPES, swatch } from "./shapes.js";
+import { Solid } from "./solid.js";
 
 const RESOLUTION = 4000; // As in encoding.py.
 const CLIPPED = new Set(["line", "area", "segments", "squares"]); // Other marks may overhang the axes.
@@ -15,7 +16,8 @@ export function places({ x, y }) {
 }
 
 export class Figure {
-  constructor(name) {
+  constructor(name, loadPlotly) {
+    this.loadPlotly = loadPlotly;
     this.root = element("div", "lv-figure");
     this.root.dataset.figure = name;
     this.root.style.setProperty("--area", name);
@@ -52,6 +54,7 @@ export class Figure {
     setAttribute(this.plot, "aria-label", `${figure.title}. ${figure.description}`);
     if (this.legendChanged(figure.legend)) this.drawLegend(figure.legend);
     if (!this.size?.width) return;
+    if (figure.solid) return (this.solid ??= new Solid(this.plot, this.loadPlotly)).draw(figure.solid, this.size);
     if (this.axesChanged(figure.axes)) this.drawAxes(figure.axes);
     this.drawMarks();
   }
@@ -111,7 +114,7 @@ export class Figure {
     const [kind, style] = isTelling ? ["dots", mark.style.replace("beyond", "data")] : [mark.kind, mark.style];
     setAttribute(node, "class", `${kind} ${style}`);
     node.pixels = places(mark).map((place) => this.pixels(place));
-    if (mark.kind !== "text") node.setAttribute("d", SHAPES[kind](node.pixels, this.box));
+    if (mark.kind !== "text") node.setAttribute("d", SHAPES[kind](node.pixels, this.box, mark));
   }
 
   pixels([across, up]) {
@@ -132,6 +135,7 @@ export class Figure {
   remove() {
     this.resizes.disconnect();
     document.fonts.removeEventListener("loadingdone", this.onfonts);
+    this.solid?.remove();
     this.root.remove();
   }
 }

@@ -6,7 +6,7 @@ const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity
 const ENDS = ["stroke-linecap", "stroke-linejoin"];
 
 export async function savePicture(figure, kind) {
-  const svg = picture(figure);
+  const svg = picture(figure, await figure.solid?.picture());
   saveFile(kind === "png" ? await raster(svg) : svg, `lossviz-${figure.root.dataset.figure}.${kind}`);
 }
 
@@ -27,7 +27,7 @@ function typeOf(node) {
   return { ...type, "font-size": 0.92 * type["font-size"], "font-family": "Arial, Helvetica, sans-serif" };
 }
 
-function picture({ root, head, overlay, curves }) {
+function picture({ root, head, plot, overlay, curves }, solid) {
   const origin = root.getBoundingClientRect();
   const size = { width: Math.ceil(origin.width), height: Math.ceil(origin.height) };
   const svg = add("svg", null, { ...size, viewBox: `0 0 ${size.width} ${size.height}` });
@@ -35,6 +35,10 @@ function picture({ root, head, overlay, curves }) {
   const { x, y, width, height } = overlay.previousSibling.getBoundingClientRect();
   add("rect", add("clipPath", svg, { id: "axes" }), { x: x - origin.x, y: y - origin.y, width, height });
 
+  if (solid) {
+    const { top, width, height } = plot.getBoundingClientRect();
+    add("image", svg, { href: solid, y: top - origin.y, width, height });
+  }
   for (const node of root.querySelectorAll("svg :is(path, text)")) {
     if (node.closest("defs") || getComputedStyle(node).visibility === "hidden") continue;
     const { a, b, c, d, e, f } = node.getScreenCTM();

@@ -1,5 +1,5 @@
 // Pointing at observations, and moving, adding and removing them, by mouse, touch or keyboard.
-// Each becomes a gesture, in shares of the main plot's axes; edits.py says what it does.
+// Each becomes a gesture, in shares of its plot's axes; edits.py says what it does.
 
 import { button, element, setText } from "./dom.js";
 import { places } from "./figure.js";
@@ -8,13 +8,14 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 const TURNS = { PageDown: 1, "]": 1, PageUp: -1, "[": -1 };
 const HELP = {
   mouse: "Drag a point, or double-click to add one.",
+  fixed: "Drag a point, or a ring.",
   touch: "Tap a point, then drag its ring.",
   keys: "Page Up and Page Down choose a point; arrows move it; Enter adds; Delete removes.",
 };
 
 const pointsOf = (figure) =>
   figure.marks.filter(({ ids }) => ids.length).flatMap((mark) =>
-    places(mark).map((place, i) => ({ id: mark.ids[i], place })));
+    places(mark).map((place, i) => ({ id: mark.ids[i], figure, place })));
 
 function placeOf({ overlay }, { clientX, clientY }) {
   const { left, bottom, width, height } = overlay.getBoundingClientRect();
@@ -32,17 +33,27 @@ function nearest(figure, event) {
   return near.sort((a, b) => a.rank - b.rank)[0]; // A handle wins over the data.
 }
 
+const isWithin = (place) => place.every((share) => share >= 0 && share <= 1);
+
+// Some plots have a handle that comes to wherever they are pressed.
+function summoned(figure, event) {
+  const [id] = figure.figure.summons;
+  const place = placeOf(figure, event);
+  return id && isWithin(place) ? { id, figure, place, isSummoned: true } : null;
+}
+
 export class PointEditor {
   chosen = null;
 
   constructor(state, view, bar) {
     Object.assign(this, { state, view });
     this.tools = Object.assign(element("div", "lv-point-tools lv-buttons", bar), { hidden: true });
-    button(this.tools, "Add point", () => this.add([0.5, 0.5]));
-    button(this.tools, "Remove point", () => this.removeChosen());
+    this.editing = [
+      button(this.tools, "Add point", () => this.add([0.5, 0.5])),
+      button(this.tools, "Remove point", () => this.removeChosen()),
+    ];
     button(this.tools, "Undo", () => state.undo());
-    const pointer = matchMedia("(pointer: coarse)").matches ? "touch" : "mouse";
-    this.help = element("span", "", this.tools, (this.usualHelp = HELP[pointer]));
+    this.help = element("span", "", this.tools);
     // The ring moves with the hand at once. It alone takes a finger, so a swipe always scrolls.
     this.ring = element("div", "lv-ring");
     state.addEventListener("interrupt", () => (this.drag = null));
@@ -51,35 +62,51 @@ export class PointEditor {
   draw(frame, isCurrent) {
     if (this.tools.hidden !== !frame.values.edits) this.tools.hidden = !frame.values.edits;
     if (frame.error || !frame.values.chosen) return;
-    for (const figure of this.view.figures.values()) if (!figure.plot.onpointermove) this.listen(figure);
+    if (this.editable !== frame.editable) this.drawTools((this.editable = frame.editable));
+    for (const figure of this.view.figures.values()) this.listen(figure);
     if (this.drag || !isCurrent) return;
-    const chosen = frame.state.chosen && pointsOf(this.view.main).find(({ id }) => id == frame.state.chosen);
+    const chosen = frame.state.chosen && this.find(Number(frame.state.chosen));
     this.chosen = chosen ? chosen.id : null;
-    this.placeRing(chosen?.place);
+    this.placeRing(chosen);
+  }
+
+  drawTools(editable) {
+    for (const each of this.editing) each.hidden = !editable;
+    const isTouch = matchMedia("(pointer: coarse)").matches;
+    setText(this.help, (this.usualHelp = HELP[isTouch ? "touch" : editable ? "mouse" : "fixed"]));
+  }
+
+  takesGestures(figure) {
+    return figure.figure.has_handles || figure === this.view.main;
+  }
+
+  find(id) {
+    const figures = [...this.view.figures.values()].filter((figure) => this.takesGestures(figure));
+    return figures.flatMap(pointsOf).find((point) => point.id === id);
   }
 
   listen(figure) {
     const { plot } = figure;
-    plot.onpointermove = (event) => (this.drag ? this.move(event) : this.hover(figure, event));
-    plot.onpointerleave = () => this.state.point(null);
-    if (figure !== this.view.main) return;
+    plot.onpointermove ??= (event) => (this.drag ? this.move(event) : this.hover(figure, event));
+    plot.onpointerleave ??= () => this.state.point(null);
+    if (plot.onkeydown || !this.takesGestures(figure)) return;
     plot.tabIndex = 0;
     plot.setAttribute("role", "application");
     plot.setAttribute("aria-description", HELP.keys);
-    plot.onpointerdown = (event) => this.grab(event);
-    plot.onpointerup = (event) => this.release(event);
-    plot.onpointercancel = () => this.release();
-    plot.ondblclick = (event) => nearest(figure, event) || this.add(placeOf(figure, event));
-    plot.onkeydown = (event) => this.press(event);
+    plot.onpointerdown = (event) => this.grab(figure, event);
+    plot.onpointerup = (event) => this.release(figure, event);
+    plot.onpointercancel = () => this.release(figure);
+    plot.ondblclick = (event) => figure !== this.view.main || nearest(figure, event) || this.add(placeOf(figure, event));
+    plot.onkeydown = (event) => this.press(figure, event);
     plot.onfocus = () => plot.matches(":focus-visible") && setText(this.help, HELP.keys);
     plot.onblur = () => setText(this.help, this.usualHelp);
-    new ResizeObserver(() => this.placeRing(this.ringPlace)).observe(plot);
+    new ResizeObserver(() => this.placeRing(this.ringed)).observe(plot);
   }
 
-  placeRing(place) {
-    const figure = this.view.main;
-    this.ringPlace = place;
-    if (!place || !figure.box) return this.ring.remove();
+  placeRing(point) {
+    this.ringed = point;
+    if (!point?.figure?.box) return this.ring.remove();
+    const { figure, place } = point;
     if (this.ring.parentNode !== figure.plot) figure.plot.append(this.ring);
     const [x, y] = figure.pixels(place.map((share) => Math.min(Math.max(share, 0), 1)));
     this.ring.style.transform = `translate(${figure.box.left + x}px, ${figure.box.top + y}px)`;
@@ -88,43 +115,46 @@ export class PointEditor {
   hover(figure, event) {
     if (event.buttons || event.pointerType === "touch") return;
     const point = nearest(figure, event);
-    figure.plot.style.cursor = point && figure === this.view.main ? "grab" : "";
+    figure.plot.style.cursor = point && this.takesGestures(figure) ? "grab" : summoned(figure, event) ? "crosshair" : "";
     this.state.point(point?.id ?? null);
   }
 
-  grab(event) {
-    if (event.button) return;
-    const ringed = { id: this.chosen, place: this.ringPlace };
-    const byFinger = event.target === this.ring ? ringed : null;
-    const point = event.pointerType === "touch" ? byFinger : nearest(this.view.main, event);
+  grab(figure, event) {
+    if (event.button || !this.takesGestures(figure)) return;
+    const byFinger = event.target === this.ring ? this.ringed : null;
+    const point = event.pointerType === "touch" ? byFinger : (nearest(figure, event) ?? summoned(figure, event));
     if (!point) return;
-    this.drag = { ...point, from: event, moved: false };
-    this.view.main.plot.setPointerCapture(event.pointerId);
+    this.drag = { ...point, from: event, moved: Boolean(point.isSummoned) };
+    figure.plot.setPointerCapture(event.pointerId);
+    this.move(event);
   }
 
   move(event) {
-    const { id, place, from } = this.drag;
-    const { width, height } = this.view.main.box;
+    const { id, figure, place, from } = this.drag;
     this.drag.moved ||= Math.hypot(event.clientX - from.clientX, event.clientY - from.clientY) >= 3;
     if (!this.drag.moved) return;
-    const moves = [(event.clientX - from.clientX) / width, (from.clientY - event.clientY) / height];
+    const moves = [(event.clientX - from.clientX) / figure.box.width, (from.clientY - event.clientY) / figure.box.height];
     const target = place.map((share, i) => Number((share + moves[i]).toFixed(4)));
-    this.placeRing(target);
+    this.placeRing({ id, figure, place: target });
     [this.chosen, this.state.hover] = [id, null];
     this.state.preview("gesture", "move", id, ...target);
   }
 
   // With no event, the browser has taken the finger for a scroll.
-  release(event) {
+  release(figure, event) {
     const moved = this.drag?.moved;
     this.drag = null;
-    if (moved) this.state.commit();
-    else if (event && !event.button) this.choose(nearest(this.view.main, event)?.id ?? null);
+    if (moved) return this.state.commit();
+    if (!event || event.button || !this.takesGestures(figure)) return;
+    const point = nearest(figure, event) ?? summoned(figure, event);
+    if (point?.isSummoned) this.state.act("gesture", "move", point.id, ...point.place);
+    else this.choose(point?.id ?? null);
   }
 
-  press(event) {
+  press(figure, event) {
     const { key } = event;
-    if (key in TURNS || (key in ARROWS && this.chosen === null)) this.chooseNext(TURNS[key]);
+    const isElsewhere = !pointsOf(figure).some(({ id }) => id === this.chosen);
+    if (key in TURNS || (key in ARROWS && isElsewhere)) this.chooseNext(figure, TURNS[key]);
     else if (key in ARROWS) {
       const stride = event.shiftKey ? 0.1 : 0.01;
       this.state.act("gesture", "nudge", this.chosen, ...ARROWS[key].map((way) => way * stride));
@@ -140,19 +170,20 @@ export class PointEditor {
     if (id !== this.chosen) this.state.act("set", "chosen", String((this.chosen = id) ?? ""));
   }
 
-  chooseNext(turn) {
-    const ids = pointsOf(this.view.main).sort((a, b) => a.place[0] - b.place[0]).map(({ id }) => id);
-    const next = this.chosen === null ? 0 : ids.indexOf(this.chosen) + turn;
-    this.choose(ids.at(next % ids.length));
+  chooseNext(figure, turn) {
+    const ids = pointsOf(figure).sort((a, b) => a.place[0] - b.place[0]).map(({ id }) => id);
+    const next = ids.includes(this.chosen) ? ids.indexOf(this.chosen) + turn : 0;
+    this.choose(ids.at(next % ids.length) ?? null);
   }
 
   add(place) {
-    if (!this.view.frame?.editable || place.some((share) => share < 0 || share > 1)) return;
+    if (!this.view.frame?.editable || !isWithin(place)) return;
     this.state.act("gesture", "add", 0, ...place);
     this.view.main.plot.focus({ preventScroll: true });
   }
 
   removeChosen() {
+    if (!this.editable) return;
     if (this.chosen === null) return setText(this.help, "Choose a point first: click or tap it.");
     this.state.act("gesture", "remove", this.chosen, 0, 0);
     this.chosen = null;

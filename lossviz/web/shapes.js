@@ -15,6 +15,7 @@ function arrowhead([x, y], angle, size) {
 export const SHAPES = {
   line: joined,
   area: (points) => (points.length ? `${joined(points)}Z` : ""),
+  rings: (points, _, { breaks }) => breaks.map((start, i) => `${joined(points.slice(start, breaks[i + 1]))}Z`).join(""),
   dots: eachPoint(([x, y]) => `M${x} ${y}h0.01`), // Some programs draw nothing of length 0.
   crosses: eachPoint(([x, y], { em }) => {
     const arm = Math.round(em / 4);

@@ -1,6 +1,6 @@
 // Draws a frame: its cards, plots, tables and sentence.
 
-import { changeDetector, element, setAttribute, setText } from "./dom.js";
+import { button, changeDetector, element, setAttribute, setText } from "./dom.js";
 import { Figure } from "./figure.js";
 import { swatch } from "./shapes.js";
 
@@ -13,9 +13,10 @@ export class View {
     this.cards = element("div", "lv-readouts", parent);
     this.grid = element("div", "lv-grid", parent);
     this.listings = element("div", "lv-listings", parent);
+    this.code = element("div", "lv-listings", parent);
     this.sentence = element("p", "lv-sentence", parent);
     this.sentence.setAttribute("role", "status");
-    this.changed = { order: changeDetector(), cards: changeDetector(), listings: changeDetector() };
+    this.changed = { order: changeDetector(), cards: changeDetector(), listings: changeDetector(), code: changeDetector() };
     this.holdHeights();
   }
 
@@ -29,6 +30,7 @@ export class View {
     for (const [name, figure] of this.figures) figure.draw(frame.figures[name]);
     this.drawCards(Object.values(frame.readouts));
     if (this.changed.listings(frame.listings)) this.drawListings(frame.listings);
+    if (this.changed.code(frame.code)) this.code.replaceChildren(...frame.code.map(codeBlock));
     setText(this.sentence, frame.sentence);
     if (frame.progress < 1 || !this.progress.hidden) Object.assign(this.progress, { value: frame.progress, hidden: frame.progress === 1 });
   }
@@ -38,7 +40,7 @@ export class View {
       if (!order.includes(name) && this.figures.delete(name)) figure.remove();
     }
     for (const name of order) {
-      if (!this.figures.has(name)) this.figures.set(name, new Figure(name));
+      if (!this.figures.has(name)) this.figures.set(name, new Figure(name, this.loadPlotly));
       this.figures.get(name).root.classList.toggle("lv-main", name === order[0]);
     }
     this.grid.replaceChildren(...order.map((name) => this.figures.get(name).root));
@@ -99,5 +101,17 @@ function card({ style, click }, onset) {
   const label = element("span", "lv-name", root);
   if (style) swatch(label, "line", style);
   root.parts = [element("span", "", label), element("b", "", root), element("small", "", root)];
+  return root;
+}
+
+function codeBlock([caption, text]) {
+  const root = element("div", "lv-code");
+  element("b", "", root, caption);
+  // The clipboard's newer interface needs HTTPS, which a shared laptop lacks.
+  button(root, "Copy", () => {
+    getSelection().selectAllChildren(code);
+    document.execCommand("copy");
+  }).setAttribute("aria-label", `Copy the ${caption} code`);
+  const code = element("pre", "", root, text);
   return root;
 }

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from lossviz.lessons.huber.picture import HUBER
 from lossviz.scene.stops import DELTAS
 from tests.browser.actions import choose, click, hold, link, picture, record, save, sentence, shows
-from tests.harness import settle, slider, visit
+from tests.harness import navigate, settle, slider, visit
 from tests.lessons import PAGES
 
 
@@ -69,7 +69,7 @@ def test_keys_reach_the_link_and_back_and_forward_walk_through_it(server, page):
     expect(page.get_by_text("With δ = 4:")).to_be_attached()
     page.go_forward()
     shows(page, HUBER, "data=sine")
-    page.get_by_role("link", name="Training").click()
+    navigate(page, PAGES["/training"])
     shows(page, PAGES["/training"].scene, "rescale=1")
     page.go_back()
     shows(page, HUBER, "data=sine")

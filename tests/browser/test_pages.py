@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from lossviz.lessons.huber.picture import HUBER
 from tests.browser.actions import click, link, on_screen, record, save, sentence, shows
-from tests.harness import ROOT, settle, slider, visit
+from tests.harness import ROOT, navigate, settle, slider, visit
 from tests.lessons import PAGES
 from tests.test_links import CARDS, OLD_DEFAULTS, assert_same_numbers
 
@@ -45,13 +45,10 @@ def test_deep_link_scenes_questions_and_no_other_host(server, page, path):
 def test_navigation_in_lecture_order_starts_each_page_afresh(server, page):
     visit(page, f"{server.url}/?delta=5")
     slider(page, "delta").press("End")
-    page.get_by_role("link", name="Huber loss").click()
+    navigate(page, PAGES["/"])
     shows(page, HUBER, urlencode(link(page)))
-    for entry, lesson in zip(
-        page.get_by_test_id("stTopNavLink").all(), PAGES.values(), strict=True
-    ):
-        entry.click()
-        settle(page)
+    for lesson in PAGES.values():
+        navigate(page, lesson)
         shows(page, lesson.scene, lesson.scene.opening)
 
 
@@ -78,7 +75,12 @@ def test_every_link_in_the_teachers_guide(server, page):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious(server, new_page, theme):
     page, serious = new_page(color_scheme=theme), []
-    for address in *PAGES, "/classification?part=race", "/?present=1":
+    for address in (
+        *PAGES,
+        "/classification?part=race",
+        "/classification?part=margins",
+        "/?present=1",
+    ):
         visit(page, server.url + address)
         for found in Axe().run(page, context=".st-key-lesson").response["violations"]:
             if found["impact"] in ("serious", "critical"):
@@ -109,7 +111,7 @@ def test_presenting(server, new_page, width, height):
     assert link(page) == {"present": "1", "spikes": "8", "delta": "1.1", "units": "100"}
     page.keyboard.press("Escape")
     assert link(page) == {"spikes": "8", "delta": "1.1", "units": "100"}
-    expect(page.get_by_test_id("stTopNavLink").first).to_be_visible()
+    expect(page.get_by_test_id("stTopNavSection").first).to_be_visible()
 
 
 def test_embedded_in_a_course_page(server, page, tmp_path):

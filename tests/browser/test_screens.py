@@ -10,6 +10,8 @@ from tests.lessons import PAGES
 ADDRESSES = [
     *PAGES,
     "/classification?part=race",
+    "/classification?part=margins&losses=hinge,logistic,focal",
+    "/your-loss?by=hand&challenge=huber",
     "/your-data?losses=squared,absolute,huber,pinball,logcosh,expectile,tukey,barron&line=1&pulls=1",
 ]
 

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import choose, click, hold, link, notice, picture, save, sentence
-from tests.harness import settle, slider, spot, visit
+from tests.harness import navigate, settle, slider, spot, visit
+from tests.lessons import PAGES
 from tests.test_server import answers, socket, wish
 from tests.test_tables import saved, workbook
 
@@ -53,9 +54,8 @@ def test_an_upload_survives_sliders_bad_files_and_other_pages(page):
         upload(page, content)
         expect(notice(page)).to_contain_text(cause)
         expect(equations(page)).to_contain_text("Hubery = 19.5 + 1 * x")
-    for name in "Training", "Your data":
-        page.get_by_role("link", name=name).click()
-        settle(page)
+    for path in "/training", "/your-data":
+        navigate(page, PAGES[path])
     page.reload()
     expect(slider(page, "tau")).to_have_attribute("aria-valuetext", "0.11")
     click(page, "Quantile or expectile?")

@@ -26,7 +26,7 @@ def show(lesson: Lesson, settings: Settings) -> None:
             st.latex(formula, width="content")
     source = st.expander("Show the source", key="source", on_change="rerun")
     if source.open:
-        shown: list[Any] = [*lesson.source, *map(type, losses.values())]
+        shown: list[Any] = [*lesson.source(settings), *map(type, losses.values())]
         source.code("\n\n".join(map(inspect.getsource, shown)))
     st.header("Check your understanding", anchor=False)
     with st.container(key="questions"):

@@ -32,6 +32,7 @@ PRESETS = {
 
 LESSON = Lesson(
     path="best-guess",
+    group="Choosing a loss",
     menu="Best guess",
     title="Mean, median or quantile",
     lede="Choose the loss, and you have chosen the statistic.",

@@ -2,23 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 
-from lossviz.lessons.classification import race, scores
+from lossviz.lessons.classification import margins, race, scores
 from lossviz.scene.controls import Choice, Control, Settings
 from lossviz.scene.frame import Frame
 from lossviz.scene.scene import Scene
 
-PARTS = {"mistake": "A confident mistake", "scores": "Entropy and KL", "race": "The race"}
+PARTS = {
+    "mistake": "A confident mistake",
+    "scores": "Entropy and KL",
+    "race": "The race",
+    "margins": "Margins",
+}
 CONTROLS = {
     "mistake": scores.mistake_controls,
     "scores": scores.score_controls,
     "race": race.race_controls,
 }
-STILL = {"mistake": scores.draw_mistake, "scores": scores.draw_expected}
+STILL = {"mistake": scores.draw_mistake, "scores": scores.draw_expected, "margins": margins.draw}
 
 
 def part_controls(settings: Settings) -> Iterator[Control]:
     yield Choice("part", "Part", "scores", PARTS, restarts=True)
-    yield from CONTROLS[settings["part"]]()
+    part = settings["part"]
+    yield from margins.margin_controls(settings) if part == "margins" else CONTROLS[part]()
 
 
 def draw_together(every: Sequence[Settings]) -> list[Frame]:
@@ -30,7 +36,8 @@ CLASSIFICATION = Scene(
     "classification",
     part_controls,
     lambda settings: draw_together([settings])[0],
-    lead=("report", "start"),
+    lead=("report", "start", "gamma"),
+    on_gesture=margins.on_gesture,
     draw_together=draw_together,
     batch=20,
     opening="part=mistake",

@@ -1,9 +1,12 @@
 """The page's words, presets and questions."""
 
 from dataclasses import replace
+from typing import Any
 
+from lossviz.lessons.classification import margins
 from lossviz.lessons.classification.picture import CLASSIFICATION
 from lossviz.lessons.lesson import Lesson, Question
+from lossviz.scene.controls import Settings
 from lossviz.training.classifiers import CrossEntropy, HalfBrier
 
 EXPLANATION = """
@@ -24,6 +27,18 @@ EXPLANATION = """
     **The race assumes** a straight boundary, so neither model can separate the moons fully, and
     scores both on their training points. The shading deepens where the model is 60%, 75% and 90%
     sure. A report of exactly ½ counts as half right.
+
+    **Margins.** Label the classes ±1. A point's margin is its label times the model's score:
+    positive on the right side, and large when sure. **0–1** loss counts mistakes, and has no slope
+    to follow. The others stand in for it. **Hinge**, the loss of support vector machines, wants
+    only the right side, and gives no probability. **Logistic** loss is cross-entropy. The pull of
+    both is capped. That of **exponential** loss, which boosting uses, has no limit, so one wrong
+    label can swing it. **Squared** loss even punishes being too right.
+
+    When one class is rare, every loss is tempted to give it up. **Focal** loss plays down the easy
+    points, but it is *not proper*: its best report is nearer to ½ than the truth is. Each boundary
+    but that of 0–1 loss has a small penalty on its weights, 0.01 × ½|w|². Without one, classes that
+    lie apart would have no minimum.
 """
 
 FORMULAS = (
@@ -32,16 +47,35 @@ FORMULAS = (
     r"\text{Entropy} = -q \log q - (1 - q) \log(1 - q)",
     r"\text{KL} = q \log \tfrac{q}{p} + (1 - q) \log \tfrac{1 - q}{1 - p}",
 )
+FAR_STRAY = "part=margins&x=-8&y=6"
+FOCAL = "part=margins&losses=logistic,focal&crosses=8&x=1.5&y=0"
 PRESETS = {
     "Sure, and wrong": "part=mistake&report=0.0001",
     "Honesty scores best": "report=0.7",
     "Race from zero": "part=race&start=0",
-    "Race from a confident mistake": "part=race",
-    "Squared loss escapes at last": "part=race&step=5000",
+    "Race from a mistake": "part=race",
+    "Squared escapes": "part=race&step=5000",
+    "One wrong label": FAR_STRAY,
+    "Focal loss is not proper": FOCAL,
 }
+
+
+def _formulas(settings: Settings) -> tuple[str, ...]:
+    if settings["part"] == "margins":
+        losses = margins.losses_of(settings).values()
+        return tuple(rf"\text{{{loss.label}}}(m) = {loss.formula}" for loss in losses)
+    return FORMULAS[:2] + FORMULAS[2:] * (settings["part"] == "scores")
+
+
+def _source(settings: Settings) -> list[Any]:
+    if settings["part"] == "margins":
+        return list(map(type, margins.losses_of(settings).values()))
+    return [CrossEntropy, HalfBrier]
+
 
 LESSON = Lesson(
     path="classification",
+    group="Learning from it",
     menu="Classification",
     title="Confident mistakes",
     lede="Two scores agree on the best forecast, but only one hurries towards it.",
@@ -78,8 +112,30 @@ LESSON = Lesson(
             "Its gradient is tiny but not zero. It reaches {squared:.1%} accuracy, beside "
             "cross-entropy's {entropy:.1%}: slow, not hopeless.",
         ),
+        Question(
+            "One point, far on the wrong side, is mislabelled. Whose boundary does it turn most?",
+            FAR_STRAY,
+            {
+                "Hinge": lambda f: max(f["turns"], key=f["turns"].get) == "hinge",
+                "Logistic": lambda f: max(f["turns"], key=f["turns"].get) == "logistic",
+                "Exponential": lambda f: max(f["turns"], key=f["turns"].get) == "exponential",
+            },
+            "Its pull grows without limit. It turns by {turns[exponential]:.0f}°, and hinge loss's "
+            "by {turns[hinge]:.0f}°.",
+        ),
+        Question(
+            "The true probability is 0.9. What does a model trained on focal loss (γ = 2) report?",
+            FOCAL,
+            {
+                "Less than 0.9": lambda f: f["report"] < 0.89,
+                "0.9": lambda f: abs(f["report"] - 0.9) <= 0.01,
+                "More than 0.9": lambda f: f["report"] > 0.91,
+            },
+            "It reports {report:.2f}. Focal loss is not proper: its outputs are no probabilities.",
+        ),
     ),
     explanation=EXPLANATION,
-    formulas=lambda settings: FORMULAS[:2] + FORMULAS[2:] * (settings["part"] == "scores"),
-    losses=lambda _: {"Cross-entropy": CrossEntropy(), "Squared loss": HalfBrier()},
+    formulas=_formulas,
+    losses=lambda _: {},
+    source=_source,
 )

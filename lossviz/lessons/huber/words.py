@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from lossviz.lessons.huber.picture import HUBER
-from lossviz.lessons.huber.resampling import RESAMPLING
 from lossviz.lessons.huber.sweep import SWEEP
 from lossviz.lessons.lesson import Details, Lesson, Question
 from lossviz.scene import catalogue
@@ -15,8 +14,8 @@ EXPLANATION = """
     Huber loss is a parabola within δ and a straight line beyond, and the two meet with equal value
     and slope. So a point inside the band pulls in proportion to its miss, as under squared loss,
     and a point outside pulls with δ however far away it is. Every curve here is the **exact
-    minimum** of its loss. Whether training gets there is the next page's subject. Click a card to
-    hide or show its curve.
+    minimum** of its loss. Whether training gets there is the Training page's subject. Click a card
+    to hide or show its curve.
 
     **Why subtract δ/2?** At the seam the parabola has climbed only δ²/2, but a line δ|r| from the
     origin is already at δ². Switch the term off, and the gap appears.
@@ -24,7 +23,8 @@ EXPLANATION = """
     **Absolute loss does about as well here**, because the spikes are huge and the noise is small:
     any capped pull ignores them. Huber earns its keep on the good points. It averages them, as
     squared loss does, so on normal noise it keeps 95% of the information where absolute loss keeps
-    64%. And its pull fades near zero, so training can come to rest.
+    64%. And its pull fades near zero, so training can come to rest. One sample may be luck:
+    the page *Why squared?* repeats the contest on thousands.
 
     **Where it came from.** In 1964 Peter Huber asked how to estimate a value when most readings
     have normal noise but a few could have come from anywhere. The mean trusts them all, and the
@@ -50,6 +50,7 @@ PRESETS = {
 
 LESSON = Lesson(
     path="",
+    group="Choosing a loss",
     menu="Huber loss",
     title="Huber loss",
     lede="Square the small misses. Cap the pull of the large ones.",
@@ -90,9 +91,6 @@ LESSON = Lesson(
         ),
     ),
     explanation=EXPLANATION,
-    details=(
-        Details("Every δ, and the spikes' residuals", SWEEP, is_open=True),
-        Details("Was it luck?", RESAMPLING),
-    ),
+    details=(Details("Every δ, and the spikes' residuals", SWEEP, is_open=True),),
     losses=lambda settings: catalogue.labelled(catalogue.CLASSIC, settings),
 )

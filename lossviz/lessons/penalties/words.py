@@ -40,6 +40,7 @@ PRESETS = {
 
 LESSON = Lesson(
     path="penalties",
+    group="Choosing a loss",
     menu="Penalties",
     title="One degree or ten",
     lede="A loss says how much worse a large miss is than a small one.",

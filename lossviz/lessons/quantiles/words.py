@@ -37,6 +37,7 @@ PRESETS = {
 
 LESSON = Lesson(
     path="quantiles",
+    group="Choosing a loss",
     menu="Quantiles",
     title="Unequal costs",
     lede="When too low and too high cost differently, aim for a quantile.",

@@ -41,6 +41,7 @@ PRESETS = {
 
 LESSON = Lesson(
     path="training",
+    group="Learning from it",
     menu="Training",
     title="Learning rate",
     lede="What the loss wants is one thing. What the optimiser reached is another.",
@@ -84,5 +85,5 @@ LESSON = Lesson(
     explanation=EXPLANATION,
     details=(Details("The numbers behind the runs", LISTINGS),),
     losses=lambda settings: catalogue.labelled(catalogue.CLASSIC, settings),
-    source=(gradient_descent,),
+    source=lambda _: (gradient_descent,),
 )

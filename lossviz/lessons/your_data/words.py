@@ -11,6 +11,7 @@ from lossviz.lessons.your_data.sweeps import SWEEPS
 from lossviz.scene import catalogue
 
 FAR_POINT = "data=leverage&losses=squared,huber,tukey,barron"
+BY_HAND = "data=crime&losses=squared,absolute&judge=squared&line=1&optimum=0"
 
 EXPLANATION = """
     Each curve is the polynomial with the least mean loss, fitted to every row. The sliders for δ
@@ -42,13 +43,14 @@ EXPLANATION = """
 
 PRESETS = {
     "Losses that survive a far point": FAR_POINT,
-    "Match the optimum by hand": "data=crime&losses=squared,absolute&judge=squared&line=1&optimum=0",
+    "Match the optimum by hand": BY_HAND,
     "A city among states": "data=crime&losses=squared,huber",
     "Quantile or expectile?": "data=engel&losses=pinball,expectile&tau=0.9",
 }
 
 LESSON = Lesson(
     path="your-data",
+    group="Your turn",
     menu="Your data",
     title="Your data",
     lede="Bring two columns, and see what each loss makes of them.",

@@ -1,0 +1,87 @@
+"""A few points, the mean loss of every line through them, and descent from any start."""
+
+from functools import cached_property, lru_cache
+from itertools import chain, repeat
+
+import numpy as np
+from contourpy import contour_generator
+
+from lossviz.checks import Floats
+from lossviz.fitting import Fit
+from lossviz.losses import Loss
+from lossviz.scene.plot import Axis
+from lossviz.scene.points import Points
+from lossviz.training.descent import pose
+from lossviz.training.loop import gradient_descent, in_batches, record
+from lossviz.training.optimisers import Adam, Momentum, Plain
+from lossviz.training.run import Run, finished_run
+
+STEPS = 200
+BATCH = 3
+OPTIMISERS = {"plain": Plain(), "batches": Plain(), "momentum": Momentum(0.9), "adam": Adam()}
+OFFSET = 3  # The mean of x, unless it is centred.
+# Nine points rise together, and three on the right fall away. Their x has a variance of about 1.
+X = np.array([-1.6, -1.3, -1.0, -0.7, -0.4, -0.1, 0.2, 0.5, 1.1, 0.7, 1.2, 1.5])
+Y = np.array([-1.2, -1.7, -0.6, -0.9, 0.1, -0.5, 0.6, 0.3, 1.4, -2.2, -2.9, -3.1])
+X_AXIS, Y_AXIS = Axis("x", -2, 2), Axis("y", -6, 6)
+SLOPES = Axis("Slope", -3.5, 3.5)
+INTERCEPTS = {0: Axis("Intercept", -3.5, 2.5), OFFSET: Axis("Intercept", -9, 9)}
+GRID = 72
+# Closer together near the bottom, where the shape matters most.
+CONTOURS = (np.arange(1.5, 12) / 8.5) ** 2
+
+
+class Landscape:
+    def __init__(self, loss: Loss, edits: str, offset: int) -> None:
+        centred = Points(X, Y, 1, edits)
+        self.ids, self.loss, self.offset = centred.ids, loss, offset
+        self.points = Points(centred.x + offset, centred.y, 1)
+        self.best: Fit = self.points.fit(loss)
+        self.problem = pose(self.points.basis, self.points.y)
+
+    def height(self, slope: Floats | float, intercept: Floats | float) -> Floats:
+        """The mean loss of each line."""
+        lines = np.multiply.outer(slope, self.points.x) + np.expand_dims(intercept, -1)
+        with np.errstate(over="ignore"):
+            return self.loss.value(lines - self.points.y).mean(axis=-1)
+
+    @cached_property
+    def rings(self) -> list[list[Floats]]:
+        """For each level, the closed curves of (slope, intercept) that enclose lower ground."""
+        intercept, slope = self.best.coefficients
+        # The grid is finest at the minimum, and is sheared to follow the valley.
+        slopes = slope + _crowded(SLOPES.high + abs(slope) + 1)[:, None] + np.zeros(GRID)
+        middle = intercept + self.offset * slope
+        intercepts = middle + _crowded(8 + abs(middle)) - self.offset * slopes
+        heights, lowest = self.height(slopes, intercepts), self.best.objective
+        aside = np.array([-3, 3])
+        rise = self.height(slope + aside, intercept - self.offset * aside).max() - lowest
+        levels = [level for level in lowest + CONTOURS * rise if level < heights.max()]
+        heights[[0, -1]] = heights[:, [0, -1]] = 2 * heights.max()  # Closes every curve.
+        tracer = contour_generator(slopes, intercepts, heights, line_type="Separate")
+        return [list(map(np.asarray, tracer.lines(level))) for level in levels]
+
+    @property
+    def stable_rate(self) -> float:
+        """Above 2 / λmax, plain descent on squared loss diverges."""
+        features = self.problem.features
+        return float(2 / np.linalg.eigvalsh(features @ features.T / features.shape[1])[-1])
+
+
+def _crowded(reach: float) -> Floats:
+    return reach * np.sinh(np.linspace(-2.5, 2.5, GRID)) / np.sinh(2.5)
+
+
+landscape = lru_cache(maxsize=32)(Landscape)
+
+
+@lru_cache(maxsize=32)
+def walk(ground: Landscape, start: tuple[float, float], optimiser: str, rate: float) -> Run:
+    """Its weights are the intercept and the slope, after each step."""
+    problem = ground.problem
+    epoch = in_batches(problem.features, problem.y, BATCH if optimiser == "batches" else None)
+    batches = chain.from_iterable(each() for each in repeat(epoch))  # One batch is one step here.
+    steps = gradient_descent(
+        ground.loss.gradient, lambda: [next(batches)], np.array(start), rate, OPTIMISERS[optimiser]
+    )
+    return finished_run(ground.best, problem, record(steps, STEPS))

@@ -1,5 +1,7 @@
 """Loss functions, the fits they want, and what gradient descent reaches."""
 
+from typing import TYPE_CHECKING, Any
+
 from lossviz import datasets
 from lossviz.fitting import Fit, fit, suggest_delta
 from lossviz.losses import (
@@ -19,6 +21,10 @@ from lossviz.training.classifiers import CrossEntropy, HalfBrier, train_classifi
 from lossviz.training.descent import descend
 from lossviz.training.optimisers import Adam, Momentum, Plain
 from lossviz.training.run import Run
+
+if TYPE_CHECKING:
+    from lossviz.hosts.notebook.widget import Panel
+    from lossviz.losses import LossLike
 
 __version__ = "0.1.0"
 __all__ = [
@@ -41,8 +47,27 @@ __all__ = [
     "Tukey",
     "datasets",
     "descend",
+    "figures",
     "fit",
     "read_table",
+    "show",
     "suggest_delta",
     "train_classifier",
 ]
+
+
+def show(what: "str | LossLike | None" = None, **settings: Any) -> "Panel":
+    """The live panel, in a notebook: of a lesson, or of your own loss or data.
+
+    `show("huber", delta=5)`, `show(my_loss)` or `show(my_loss, x=x, y=y)`.
+    """
+    from lossviz.hosts.notebook import panel
+
+    return panel(what, settings)
+
+
+def figures(what: "str | LossLike | None" = None, **settings: Any) -> dict[str, Any]:
+    """The plots that `show` would draw, as Plotly figures by name."""
+    from lossviz.hosts.notebook import plotly_figures
+
+    return plotly_figures(what, settings)

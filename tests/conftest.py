@@ -1,4 +1,8 @@
 import os
+import shutil
+import subprocess
+import sys
+import zipfile
 
 import pytest
 from hypothesis import settings
@@ -18,6 +22,39 @@ def require(found, advice):
 def server():
     with harness.serving() as process:
         yield process
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """A folder outside the checkout, which holds what the wheel installs."""
+    folder = tmp_path_factory.mktemp("wheel")
+    command = [sys.executable, "-m", "build", "-w", "-n", "-o", folder, harness.ROOT]
+    subprocess.run(command, check=True, capture_output=True)
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        wheel.extractall(folder / "packages")
+    return folder / "packages"
+
+
+@pytest.fixture(scope="session")
+def build_site(installed):
+    require(shutil.which("npm"), "Install Node.js, for npm")
+    environment = {**os.environ, "PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": "1"}
+
+    def build(*arguments):
+        command = [sys.executable, "-m", "lossviz", "site", *arguments]
+        subprocess.run(command, check=True, cwd=installed.parent, env=environment)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def site(build_site, tmp_path_factory):
+    """The static site, under a path of its host."""
+    root = tmp_path_factory.mktemp("host")
+    build_site(folder := root / "course" / "losses")
+    with harness.hosting(root) as host:
+        host.url, host.folder = f"{host.url}/course/losses", folder
+        yield host
 
 
 @pytest.fixture(scope="session")

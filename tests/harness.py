@@ -17,7 +17,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 LAPTOP = {"width": 1366, "height": 768}
 DRAWN = ".lv-axes text"
 BUSY = '.lv-stage[aria-busy="true"]'
-IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"], #loading:empty'
 
 
 def free_port():
@@ -26,10 +26,14 @@ def free_port():
 
 
 @contextmanager
-def running(command, port, cwd=ROOT, **environment):
+def running(command, port, cwd=ROOT, quiet=False, **environment):
     """A process, from the moment it listens on `port`."""
     process = subprocess.Popen(
-        command, cwd=cwd, env={**os.environ, **environment}, stdout=subprocess.DEVNULL
+        command,
+        cwd=cwd,
+        env={**os.environ, **environment},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL if quiet else None,
     )
     process.port, process.url = port, f"http://127.0.0.1:{port}"
     try:
@@ -81,7 +85,7 @@ def visit(page, url):
 
 
 def settle(page):
-    """Waits until the panel has had its answer and Streamlit has been idle for a while."""
+    """Waits until the panel has had its answer and its host has been idle for a while."""
     quiet = 0
     while quiet < 4:
         page.wait_for_timeout(70)
@@ -95,7 +99,7 @@ def navigate(page, lesson):
 
 
 def slider(page, key):
-    return page.locator(f'[data-control="{key}"] input[type=range]')
+    return page.locator(f'[data-control="{key}"] input[type=range]').first
 
 
 def track(page, key):
@@ -118,3 +122,45 @@ def spot(page, figure, across, up):
 
 def data_spot(page, plot, x, y):
     return spot(page, "fit", float(plot.x.place(x)), float(plot.y.place(y)))
+
+
+def hosting(folder, port=None):
+    """The plainest static host that there is."""
+    port = port or free_port()
+    return running(
+        [sys.executable, "-m", "http.server", "--bind=127.0.0.1", str(port)],
+        port,
+        folder,
+        quiet=True,
+    )
+
+
+@contextmanager
+def jupyterlab(page, folder, cells, **environment):
+    """Opens a notebook of these cells, and runs them."""
+    import nbformat
+
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(
+        cells=list(map(nbformat.v4.new_code_cell, cells)), metadata=kernel
+    )
+    nbformat.write(notebook, folder / "lab.ipynb")
+    port = free_port()
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
+    command += [f"--port={port}", "--IdentityProvider.token=test", "--expose-app-in-browser"]
+    # It must not ask any other host for news, updates or extensions.
+    command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    private = {f"JUPYTER_{name}_DIR": str(folder / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+    with running(command, port, folder, quiet=True, **private, **environment) as lab:
+        page.goto(f"{lab.url}/doc/tree/lab.ipynb?token=test")
+        page.wait_for_function(
+            """() =>
+            window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == "idle"
+        """,
+            timeout=90_000,
+        )
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        page.wait_for_selector(DRAWN, state="attached")
+        yield

@@ -46,6 +46,7 @@ def suggested(table):
         ("year,month,rain / 1970,1,5 / 1970,2,6", "year-month", "rain", [0, 31 * DAY], [5, 6]),
         ("Date,Time,y / 1970-01-02,01:00,5 / 1970-01-02,02:00,6", "Date and Time", "y", [25 * HOUR, 26 * HOUR], [5, 6]),
         ("km,finish time / 5,0:25:00 / 10,0:52:30", "km", "finish time", [5, 10], [1500, 3150]),
+        ("Name,Student ID,Hours,Exam / A,71,2,50 / B,72,3,60", "Hours", "Exam", [2, 3], [50, 60]),
         ("x,y / 1,2 / x,y / 3,4", "x", "y", [1, 3], [2, 4]),
     ],
 )  # fmt: skip
@@ -61,6 +62,7 @@ def test_what_is_plotted(text, x, y, xs, ys):
         ("n,x,y / a,1,2 / b,3,6 / Total sales,2100,6200", {4: "a summary"}),
         ("n,x,y / Total,4,8 / a,1,2 / b,3,6", {2: "a summary"}),
         ("n,x,y / a,1,2 / b,3,6 / Max,2,4", {}),
+        ("n,x,y / a,1,2 / SD,2,4 / b,3,6", {}),
         ("n,x,y / Total Recall,1,2 / b,3,6", {}),
         ("mass,stretch / 1,2 / 2,4 /  / volts,amps / 10,0.1", {5: "in another table", 6: "in another table"}),
         ("x y z / 1 2 3 / 4   6 / 7 8 9", {3: "not as many cells as the other rows"}),

@@ -9,7 +9,17 @@ import pytest
 from lossviz import web
 from tests.harness import ROOT
 
-LAYERS = ["checks", "losses", "fitting", "training", "datasets", "tables", "scene", "lessons"]
+LAYERS = [
+    "checks",
+    "display",
+    "losses",
+    "fitting",
+    "training",
+    "datasets",
+    "tables",
+    "scene",
+    "lessons",
+]
 LAYERS += ["web", "hosts"]
 PACKAGE = ROOT / "lossviz"
 MODULES = [path for path in PACKAGE.rglob("*.py") if not path.match("lossviz/__*__.py")]

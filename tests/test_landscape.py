@@ -38,7 +38,7 @@ def test_each_contour_joins_lines_of_equal_loss(loss, centre):
 )
 def test_the_path_is_the_librarys_descent(name, optimiser):
     _, run = ground_and_run(SCENE.read({"optimiser": name}))
-    same = descend(model.X, model.Y, Huber(), 1, 0.2, 200, optimiser=optimiser, start=[1.8, 2.5])
+    same = descend(model.X, model.Y, Huber(), 1, 0.2, 200, optimiser=optimiser, start=[1, 3])
     assert run.weights == approx(same.history)
 
 

@@ -49,9 +49,9 @@ MEANINGS = {
     "/classification?part=margins": (
         "losses=zero-one,hinge,logistic,exponential,squared&gamma=2&crosses=30&x=-4&y=3.5"
     ),
-    "/noise": "noise=contaminated&share=10&loss=squared&delta=1.345&c=4.685&seed=0",
+    "/noise": "noise=contaminated&share=10&loss=squared&delta=1.345&c=3&seed=0",
     "/landscape": (
-        "loss=huber&delta=1&c=2&centre=1&optimiser=plain&lr=0.2&solid=0&slope=2.5&height=1.8&step=0"
+        "loss=huber&delta=1&c=2&centre=1&optimiser=plain&lr=0.2&solid=0&slope=3&height=1&step=0"
     ),
     "/your-loss": (
         "by=formula&formula=|r|^k&k=1.5&pulls=-4_-3_-2_-1_-0.3_0.3_1_2_3_4&beside=squared&lr=0.5"
@@ -106,10 +106,10 @@ def test_a_link_keeps_its_numbers(link):
 @pytest.mark.parametrize(
     ("link", "values"),
     [
-        ("/noise", "1.72 1.66 1.27 1.14"),
-        ("/noise?noise=laplace", "1.91 1.19 1.38"),
-        ("/noise?noise=heavy", "2.93 1.85 1.55"),
-        ("/landscape", "2.46 0.702 0.703"),
+        ("/noise", "0.185 0.182 0.16 1.14"),
+        ("/noise?noise=laplace", "0.195 0.154 0.166"),
+        ("/noise?noise=heavy", "0.242 0.192 0.176"),
+        ("/landscape", "2.41 0.702 0.703"),
         ("/classification?part=margins", "turns 0° turns 6° turns 14° turns 28° turns 15°"),
     ],
 )

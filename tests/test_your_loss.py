@@ -55,7 +55,7 @@ def test_what_students_type(text, expected):
         ("np.abs(r)", "leave out “np.”"), ("r.__class__", "“.” is not expected"),
         ("__import__('os')", "is missing"), ("r == 0", "compare with"), ("1e999r", "too large"),
         ("(" * 90 + "r" + ")" * 90, "nested"), ("-" * 150 + "r", "nested"), ("r+" * 200, "200 characters"),
-        ("9^9^9 r^2", "NaN"), ("r^3", "no minimum"), ("sqrt(r)", "Should an r be |r|?"),
+        ("9^9^9 r^2", "NaN"), ("r^3", "no minimum"), ("1/r", "without end"), ("r^2 + 1/(r - 1.1)", "without end near r = 1.1"), ("sqrt(r)", "Should an r be |r|?"),
     ],
 )  # fmt: skip
 def test_a_bad_formula_names_its_cause_and_the_picture_stays(text, cause):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lossviz.checks import Floats, finite_array, same_length
+from lossviz.display import summary
 from lossviz.fitting import blurring, window
 from lossviz.fitting.basis import Basis
 from lossviz.fitting.equation import equation
@@ -47,6 +48,14 @@ class Fit:
     def equation(self) -> str:
         """The curve as a Python expression in x, with as many digits as it needs."""
         return equation(self.basis, self.weights, self.level)
+
+    def _repr_html_(self) -> str:
+        try:
+            curve = f"y = {self.equation}"
+        except ValueError as error:
+            curve = str(error)
+        rows = {"Curve": curve, "Mean loss": f"{self.objective:.6g}", "Converged": self.converged}
+        return summary(f"{self.loss.title} fit to {len(self.residuals):,} points", rows)
 
 
 def fit(x: ArrayLike, y: ArrayLike, loss: LossLike, degree: int = 3) -> Fit:

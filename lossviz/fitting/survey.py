@@ -23,6 +23,8 @@ def survey(loss: Loss, y: Floats) -> float:
         raise ValueError("the loss of each residual must not depend on the other residuals")
     r, values = r[~np.isnan(values)], values[~np.isnan(values)]  # Far out, it may overflow.
     _check_minimum(r, values)
+    if values.min() < 0:
+        _check_for_a_pole(loss, r, values)
     if type(loss).gradient is not Loss.gradient:
         _check_gradient(loss, span * np.concatenate([EVEN, EVEN**5]))
     lowest = r[values == values.min()]
@@ -41,6 +43,18 @@ def _check_minimum(r: Floats, values: Floats) -> None:
         creeps = np.count_nonzero((excess > 0) & (excess < 1e-9 * drop)) > 1
         if excess[0] == 0 and (excess[1] > 0 or creeps):
             raise ValueError(f"the loss has no minimum: it keeps falling as r {words}")
+
+
+def _check_for_a_pole(loss: Loss, r: Floats, values: Floats) -> None:
+    """Looked at ever more closely, a true minimum levels out. 1/r falls ever faster."""
+    floors = []
+    for _ in range(9):
+        lowest = int(np.fmin(values, np.inf).argmin())
+        floors.append(values[lowest])
+        r = np.linspace(r[max(lowest - 1, 0)], r[min(lowest + 1, len(r) - 1)], 21)
+        values = call(loss.value, r)
+    if floors[4] - floors[8] > 10 * (floors[0] - floors[4]) - 1e-6 * floors[0]:
+        raise ValueError(f"the loss has no minimum: it falls without end near r = {r[10]:.3g}")
 
 
 def _check_gradient(loss: Loss, r: Floats) -> None:

@@ -1,4 +1,4 @@
-"""The `lossviz` command."""
+"""The `lossviz` command. What is slow to import waits until it is needed, so --help is quick."""
 
 import argparse
 import ipaddress
@@ -12,7 +12,6 @@ from pathlib import Path
 import psutil
 
 from lossviz import __version__
-from lossviz.lessons.lecture import BUILT_IN, read_lecture
 
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the app inside the package; a checkout has it alongside.
@@ -27,6 +26,18 @@ HOST_ONLY = "192.168.56."  # VirtualBox's network, which Windows calls just "Eth
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("lossviz", description="Explore loss functions in a browser.")
+    summary = "write the whole app as a static site, which needs no server"
+    site = parser.add_subparsers(dest="command").add_parser(
+        "site", help=summary, description=summary
+    )
+    site.add_argument("folder", type=Path, metavar="FOLDER")
+    site.add_argument(
+        "--lecture",
+        type=Path,
+        metavar="FILE",
+        default=argparse.SUPPRESS,
+        help="present these steps",
+    )
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--share", action="store_true", help="let others on your network connect")
@@ -42,6 +53,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--version", action="version", version=f"lossviz {__version__}")
     options = parser.parse_args(arguments)
     try:
+        if options.command == "site":
+            from lossviz.hosts.site.build import build
+
+            return build(options.folder, options.lecture)
         if options.write_lecture:
             return write_lecture(options.write_lecture)
         if options.lecture:
@@ -62,12 +77,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.share or not _is_loopback(host):
         announce(public, others, port, options.prefix)
 
-    from streamlit.web import cli  # Slow to import, and --help should not wait for it.
+    from streamlit.web import cli
 
     cli.main(["run", str(APP), *(f"--{name}={value}" for name, value in flags.items())])
 
 
 def write_lecture(path: Path) -> None:
+    from lossviz.lessons.lecture import BUILT_IN
+
     try:
         with path.open("xb") as file:
             file.write(BUILT_IN.read_bytes())
@@ -77,6 +94,8 @@ def write_lecture(path: Path) -> None:
 
 
 def use_lecture(path: Path) -> None:
+    from lossviz.lessons.lecture import read_lecture
+
     read_lecture(path)  # A mistake is best reported now, and not in front of the class.
     os.environ["LOSSVIZ_LECTURE"] = str(path.resolve())
 

@@ -4,14 +4,14 @@ import pickle
 import signal
 from collections.abc import Sequence
 
-from threadpoolctl import threadpool_limits
-
 from lossviz.hosts.slides import slides
 from lossviz.lessons import LESSONS, SCENES
 from lossviz.scene.stream import Request, render, settings_for
 
 
 def prepare_worker() -> None:
+    from threadpoolctl import threadpool_limits  # Here, since a browser has none and needs none.
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the server's business.
     threadpool_limits(1)  # Our matrices are thin, so more threads would only spin.
 

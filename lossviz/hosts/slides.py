@@ -21,7 +21,7 @@ def slides(lesson: Lesson, settings: Settings) -> str:
         title=escape(lesson.title),
         styles=web.styles(),
         frames=frames,
-        plotly=web.PLOTLY.read_text("utf-8") if '"solid":{' in frames else "",
+        plotly=web.plotly() if '"solid":{' in frames else "",
         script=web.script(FOLDER / "slides.js"),
     )
 

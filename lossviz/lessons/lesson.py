@@ -1,5 +1,6 @@
 """What a lesson declares: its scene, its words and its questions."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -7,8 +8,22 @@ from typing import Any, NamedTuple
 from lossviz.losses import Loss
 from lossviz.scene.controls import Json, Settings
 from lossviz.scene.scene import Scene
+from lossviz.scene.text import listed
 
 Facts = dict[str, Any]
+
+# The words around every lesson, whichever host shows it.
+PHRASES = {
+    "explanation": "How it works",
+    "source": "Show the source",
+    "questions": "Check your understanding",
+    "reading": "History and further reading",
+    "check": "Check my answer",
+    "right": "Right.",
+    "wrong": "Not quite.",
+    "retry": "Look at the picture, and try again.",
+    "show": "Show me",
+}
 
 
 @dataclass(frozen=True)
@@ -61,3 +76,32 @@ class Lesson:
     source: Callable[[Settings], Sequence[Any]] = lambda _: ()  # Shown before that of the losses.
     details: tuple[Details, ...] = ()
     exports: Mapping[str, Export] = field(default_factory=dict)  # By the name of the file.
+
+    def describe(self) -> Json:
+        """What a panel needs to know of it."""
+        slides = f"lossviz-{self.scene.name}.html", "Save for slides"
+        return {
+            "scene": self.scene.name,
+            "path": self.path,
+            "details": [each.describe() for each in self.details],
+            "downloads": [slides, *((name, each.label) for name, each in self.exports.items())],
+        }
+
+    def tuning(self, settings: Settings) -> str:
+        """The formulas change only when a slider is let go, so they say which values they show."""
+        tuned = {each for loss in self.losses(settings).values() for each in loss.parameters}
+        values = sorted(
+            f"{each.symbol} = {settings[each.key]:g}" for each in tuned if each.key in settings
+        )
+        return f"With {listed(values)}:" if values else ""
+
+    def latex(self, settings: Settings) -> list[str]:
+        losses = self.losses(settings).items()
+        return [
+            *(rf"\text{{{label}}}(r) = {loss.formula}" for label, loss in losses),
+            *self.formulas(settings),
+        ]
+
+    def source_code(self, settings: Settings) -> str:
+        shown = [*self.source(settings), *map(type, self.losses(settings).values())]
+        return "\n\n".join(map(inspect.getsource, shown))

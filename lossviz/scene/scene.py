@@ -86,9 +86,11 @@ class Scene:
 
     def at(self, query: str = "") -> Frame:
         """The frame that a link such as `delta=5&spikes=8` opens."""
-        settings = self.read(dict(parse_qsl(query)), strict=True)
+        return self.finished(self.read(dict(parse_qsl(query)), strict=True))
+
+    def finished(self, settings: Settings) -> Frame:
         while (frame := self.draw(settings)).resume:
-            settings["resume"] = frame.resume
+            settings = {**settings, "resume": frame.resume}
         return frame
 
     def after(self, settings: Settings, action: Sequence[Any]) -> Settings:

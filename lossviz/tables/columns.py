@@ -10,7 +10,7 @@ from lossviz.tables.grid import Grid, spread
 from lossviz.tables.numbers import mixed_units
 from lossviz.tables.workbook_marks import UNSAVED
 
-COUNTER = re.compile(r"column 1|id|index|row|no\.?|#", re.I).fullmatch
+COUNTER = re.compile(r"column 1|(.*[ _.])?id|index|row|no\.?|#", re.I).fullmatch
 CALENDAR = re.compile(r"(year|yr|yyyy)|(month|mon?|mm)|(day|dy|dd)", re.I).fullmatch
 DECIMAL_DATE = re.compile(r"dec(imal)?[ _.]?(date|year)|decimal", re.I).fullmatch
 COMPACT_DATE = re.compile(r"((?:1[89]|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?")

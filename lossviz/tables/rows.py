@@ -19,7 +19,9 @@ STATISTIC = (
     r"(grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|mittelwert|median|variance"
     r"|s\.?d\.?|sem|std|st(d|andard)?\.? ?(dev|err)\w*\.?"
 )
-IS_SUMMARY = re.compile(rf"({STATISTIC}):?", re.I).fullmatch
+IS_SUMMARY = re.compile(
+    rf"(?=.{{4}}|sum|avg)({STATISTIC}):?", re.I
+).fullmatch  # SD may be initials.
 OPENS_SUMMARY = re.compile(rf"({STATISTIC})\b.*|.* (totals?|average|mean):?", re.I).fullmatch
 # These could be names, so they count only beside another summary.
 JOINS_SUMMARY = re.compile(r"(min(imum)?|max(imum)?|count|n|range|mode|se)[.:]?", re.I).fullmatch

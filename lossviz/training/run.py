@@ -9,6 +9,7 @@ from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
 from lossviz.checks import Floats, Indices, whole
+from lossviz.display import summary
 from lossviz.fitting import Fit
 
 Status = Literal["converged", "unfinished", "oscillating", "diverged"]
@@ -101,6 +102,16 @@ class Run:
         if self._is_bouncing():
             return "oscillating"
         return "converged" if self.gap <= self.yardstick else "unfinished"
+
+    def _repr_html_(self) -> str:
+        rows: dict[str, object] = {
+            "Status": self.status,
+            "Mean loss": f"{self._mean_loss(-1):.6g}",
+            "At the optimum": f"{self.optimum.objective:.6g}",
+            "From the optimum": f"{self.gap:.3g}",
+            "Wobble": f"{self.wobble:.3g}",
+        }
+        return summary(f"{self.optimum.loss.title} run of {self.epochs:,} epochs", rows)
 
     def _is_blowing_up(self) -> bool:
         """Each step is longer than the last, with no cap on the pull to end that."""

@@ -11,8 +11,11 @@ from pathlib import Path
 from lossviz.losses import REGISTRY, Loss
 
 FOLDER = Path(__file__).parent
-PLOTLY = files("plotly") / "package_data" / "plotly.min.js"
 IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
+
+
+def plotly() -> str:
+    return files("plotly").joinpath("package_data", "plotly.min.js").read_text("utf-8")
 
 
 @cache

@@ -36,6 +36,11 @@ export function changeDetector() {
   };
 }
 
+// Adds a script or a style sheet to the page.
+export function load(tag, attributes) {
+  return new Promise((onload, onerror) => document.head.append(Object.assign(element(tag), { onload, onerror }, attributes)));
+}
+
 export function saveFile(blob, name) {
   const href = URL.createObjectURL(blob);
   Object.assign(element("a"), { href, download: name }).click();

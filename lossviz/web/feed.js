@@ -1,7 +1,7 @@
 // Gets a view the frames that it wants, if possible before it wants them.
 //
 // A source has `wish(message)`, and calls back `onframes([[id, stop, frame], …])` and
-// `onconnection(isUp)`. stream.py describes a wish.
+// `onconnection(isUp)` or `onproblem(text)`. stream.py describes a wish.
 
 import { keyOf } from "./state.js";
 

@@ -31,6 +31,7 @@ export class LiveView {
         if (isUp) this.follow();
       },
     });
+    source.onproblem = (text) => this.drawNotice(text);
     this.listening = new AbortController();
     state.addEventListener("change", () => this.follow(), { signal: this.listening.signal });
   }

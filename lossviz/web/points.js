@@ -9,7 +9,7 @@ const TURNS = { PageDown: 1, "]": 1, PageUp: -1, "[": -1 };
 const HELP = {
   mouse: "Drag a point, or double-click to add one.",
   fixed: "Drag a point, or a ring.",
-  touch: "Tap a point, then drag its ring.",
+  touch: "Drag a ring. Tap a point to give it one.",
   keys: "Page Up and Page Down choose a point; arrows move it; Enter adds; Delete removes.",
 };
 
@@ -54,7 +54,7 @@ export class PointEditor {
     ];
     button(this.tools, "Undo", () => state.undo());
     this.help = element("span", "", this.tools);
-    // The ring moves with the hand at once. It alone takes a finger, so a swipe always scrolls.
+    // The ring moves with the hand at once. Only it and handles take a finger, so a swipe scrolls.
     this.ring = element("div", "lv-ring");
     state.addEventListener("interrupt", () => (this.drag = null));
   }
@@ -97,6 +97,7 @@ export class PointEditor {
     plot.onpointerup = (event) => this.release(figure, event);
     plot.onpointercancel = () => this.release(figure);
     plot.ondblclick = (event) => figure !== this.view.main || nearest(figure, event) || this.add(placeOf(figure, event));
+    plot.addEventListener("touchstart", (event) => this.drag && event.preventDefault(), { passive: false });
     plot.onkeydown = (event) => this.press(figure, event);
     plot.onfocus = () => plot.matches(":focus-visible") && setText(this.help, HELP.keys);
     plot.onblur = () => setText(this.help, this.usualHelp);
@@ -121,8 +122,9 @@ export class PointEditor {
 
   grab(figure, event) {
     if (event.button || !this.takesGestures(figure)) return;
-    const byFinger = event.target === this.ring ? this.ringed : null;
-    const point = event.pointerType === "touch" ? byFinger : (nearest(figure, event) ?? summoned(figure, event));
+    const near = nearest(figure, event);
+    const byFinger = near?.id < 0 ? near : event.target === this.ring ? this.ringed : null;
+    const point = event.pointerType === "touch" ? byFinger : (near ?? summoned(figure, event));
     if (!point) return;
     this.drag = { ...point, from: event, moved: Boolean(point.isSummoned) };
     figure.plot.setPointerCapture(event.pointerId);

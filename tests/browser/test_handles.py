@@ -37,7 +37,7 @@ def test_the_map_by_keyboard_and_by_finger(server, page, new_page):
     visit(page, f"{server.url}/landscape")
     for key in "ArrowLeft", "Shift+ArrowLeft":
         page.locator("[data-figure=map] .lv-plot").press(key)
-    assert link(page) == {"slope": "1.8"}
+    assert link(page) == {"slope": "2.3"}
     visit(phone := new_page(**PHONE), f"{server.url}/landscape")
     x, y = spot(phone, "map", 0.3, 0.3)
     touch(phone, *((x, y - 12 * step) for step in range(5)))

@@ -48,7 +48,9 @@ def webkit():
 
 
 @pytest.mark.parametrize("launch", [firefox, webkit])
-def test_a_slider_a_point_and_back(server, launch):
+@pytest.mark.parametrize("host", ["server", "site"])
+def test_a_slider_a_point_and_back(request, host, launch):
+    server = request.getfixturevalue(host)
     with launch() as driver:
 
         def read(selector, what):
@@ -72,7 +74,7 @@ def test_a_slider_a_point_and_back(server, launch):
             actions.perform()
 
         driver.set_window_size(1366, 900)
-        driver.get(server.url)
+        driver.get(f"{server.url}/")
         shows("")
         until(lambda: read(".lv-marks .line.huber", "true") and read(".katex", "true"))
         assert read(".lv-marks .line.huber", "getComputedStyle(node).stroke") == "rgb(0, 99, 166)"

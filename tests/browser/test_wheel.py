@@ -1,15 +1,13 @@
-import subprocess
 import sys
-import zipfile
 
 from tests.harness import ROOT, free_port, running, visit
 
 
-def test_the_wheel_holds_the_app_and_serves_it_from_any_folder(tmp_path, page):
-    subprocess.run([sys.executable, "-m", "build", "-w", "-n", "-o", tmp_path, ROOT], check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        names = {name for name in wheel.namelist() if ".dist-info" not in name}
-        wheel.extractall(tmp_path / "site")
+def test_the_wheel_holds_the_app_and_serves_it_from_any_folder(installed, tmp_path, page):
+    found = (
+        path.relative_to(installed).as_posix() for path in installed.rglob("*") if path.is_file()
+    )
+    names = {name for name in found if ".dist-info" not in name}
 
     def files(*patterns):
         found = (path for pattern in patterns for path in ROOT.glob(pattern) if path.is_file())
@@ -20,11 +18,11 @@ def test_the_wheel_holds_the_app_and_serves_it_from_any_folder(tmp_path, page):
     app = files("app.py", "pages/*", ".streamlit/config.toml")
     assert names == files("lossviz/**/*") | {f"lossviz/_app/{name}" for name in app}
     # Root may write anywhere, so instead see that nothing is written beside the code.
-    installed, port = set((tmp_path / "site").rglob("*")), free_port()
+    before, port = set(installed.rglob("*")), free_port()
     command = [sys.executable, "-m", "lossviz", "--no-browser", f"--port={port}"]
     with running(
-        command, port, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"), PYTHONDONTWRITEBYTECODE="1"
+        command, port, cwd=tmp_path, PYTHONPATH=str(installed), PYTHONDONTWRITEBYTECODE="1"
     ) as server:
         visit(page, f"{server.url}/training")
         assert page.locator("h1").evaluate("h => getComputedStyle(h).color") == "rgb(28, 36, 48)"
-    assert set((tmp_path / "site").rglob("*")) == installed
+    assert set(installed.rglob("*")) == before

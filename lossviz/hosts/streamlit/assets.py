@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from lossviz import web
 
 FILES: dict[str, Callable[[], str]] = {
-    "plotly.js": lambda: web.PLOTLY.read_text("utf-8"),
+    "plotly.js": web.plotly,
     "panel.js": lambda: web.script(Path(__file__).parent / "mount.js"),
     "panel.css": web.styles,
 }

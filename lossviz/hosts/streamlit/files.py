@@ -14,7 +14,6 @@ from lossviz.lessons.your_data import uploads
 from lossviz.scene.stream import read_json, read_request
 from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
 
-STAYS = "The plot still shows the previous data."
 UPLOAD_TURNS = asyncio.Semaphore(2)
 PATIENCE = 120  # Seconds for one file to arrive.
 
@@ -34,7 +33,7 @@ async def upload(request: HttpRequest) -> Response:
                 await asyncio.to_thread(uploads.store, name, content, replaces)
             )
         except ValueError as error:
-            return PlainTextResponse(f"{name}: {error} {STAYS}", 400)
+            return PlainTextResponse(uploads.refusal(name, error), 400)
 
 
 async def download(request: HttpRequest) -> Response:

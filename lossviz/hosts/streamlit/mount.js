@@ -2,7 +2,7 @@
 
 import { Address, tabStorage } from "../../web/address.js";
 import { Panel } from "../../web/panel.js";
-import { addLecture } from "./presenting.js";
+import { addLecture } from "../../web/presenting.js";
 import { SocketSource } from "./socket.js";
 
 const ANSWERS = "lossviz answers";

@@ -14,7 +14,6 @@ from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
 
 FOLDER = Path(__file__).parent
 LOADER = (FOLDER / "loader.js").read_text("utf-8")
-SLIDES = "lossviz-{}.html"
 
 
 def show(lesson: Lesson) -> None:
@@ -37,13 +36,7 @@ def _panel(lesson: Lesson) -> Settings | None:
     scene = lesson.scene
     st.session_state.runs = st.session_state.get("runs", 0) + 1
     data = {
-        "scene": scene.name,
-        "path": lesson.path,
-        "details": [each.describe() for each in lesson.details],
-        "downloads": [
-            (SLIDES.format(scene.name), "Save for slides"),
-            *((name, each.label) for name, each in lesson.exports.items()),
-        ],
+        **lesson.describe(),
         "steps": lecture.steps(),
         "answers": st.session_state.setdefault("answers", {}),
         "maxBytes": MAX_BYTES,

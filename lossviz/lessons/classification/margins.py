@@ -88,14 +88,19 @@ def draw(settings: Settings) -> Frame:
     readouts, turns, found = [], {}, {}
     for row, (name, loss) in enumerate(losses.items()):
         weights = _boundary(loss, crosses, stray)
-        _draw_boundary(plot, loss, weights, near=0.95 - 0.13 * row)
+        _draw_boundary(plot, loss.name, loss.label, weights, near=0.95 - 0.13 * row)
         turns[name] = _angle(weights, _boundary(loss, crosses))
         found[name] = int((points[labels > 0] @ weights[1:] + weights[0] > 0).sum())
         note = f"finds {found[name]} of {crosses} crosses"
         readouts.append(Readout(loss.label, f"turns {turns[name]:.0f}°", note, loss.name))
+    most = losses[max(turns, key=lambda name: turns[name])]
+    _draw_boundary(plot, f"{most.name} ghost", "without it", _boundary(most, crosses), near=0.1)
+    plot.marks.sort(
+        key=lambda mark: not {"squared", "ghost"} & set(mark.style.split())
+    )  # The widest lie under.
     plot.add("crosses", "alarm given", stray[:1], stray[1:])
     plot.handles("alarm", stray[:1], stray[1:], [STRAY])
-    plot.text("alarm given", *stray, "drag me")
+    plot.text("alarm given", *stray, "a wrong label: drag it")
     plots = {"fit": plot, "margin": _margin_plot(losses)}
     facts = {"turns": turns, "found": found, "report": 0.9}
     sentence = _sentence(losses, turns)
@@ -110,18 +115,18 @@ def _angle(a: Floats, b: Floats) -> float:
     return abs(math.degrees(math.atan2(a[1] * b[2] - a[2] * b[1], a[1:] @ b[1:])))
 
 
-def _draw_boundary(plot: Plot, loss: Loss, weights: Floats, near: float) -> None:
+def _draw_boundary(plot: Plot, style: str, label: str, weights: Floats, near: float) -> None:
     length = np.hypot(*weights[1:]) + 1e-12
     normal = weights[1:] / length
     along = normal[::-1] * [-1, 1] * (1 if normal[0] > 0 else -1)
     x, y = (-weights[0] / length * normal + np.outer(np.linspace(-12, 12, 97), along)).T
     seen = np.flatnonzero((plot.x.clip(x) == x) & (plot.y.clip(y) == y))
     if not len(seen):
-        plot.text(loss.name, plot.x.low, plot.y.share(1 - near), f"{loss.label}: all one class")
+        plot.text(style, plot.x.low, plot.y.share(1 - near), f"{label}: all one class")
         return
-    plot.add("line", loss.name, x[[0, -1]], y[[0, -1]])
+    plot.add("line", style, x[[0, -1]], y[[0, -1]])
     spots = seen[(len(seen) * ((near - np.array([0, 0.06, 0.12, 0.7, 0.8])) % 1)).astype(int)]
-    plot.text(loss.name, x[spots], y[spots], loss.label)
+    plot.text(style, x[spots], y[spots], label)
 
 
 def _margin_plot(losses: dict[str, Loss]) -> Plot:

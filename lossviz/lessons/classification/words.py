@@ -78,7 +78,7 @@ LESSON = Lesson(
     group="Learning from it",
     menu="Classification",
     title="Confident mistakes",
-    lede="Two scores agree on the best forecast, but only one hurries towards it.",
+    lede="What a wrong answer costs decides what a classifier learns, and how fast.",
     scene=replace(CLASSIFICATION, presets=PRESETS),
     questions=(
         Question(

@@ -30,8 +30,8 @@ def landscape_controls(settings: Settings) -> Iterator[Control]:
     yield Slider("lr", "Learning rate", 0.2, RATES, _limit(settings))
     yield Switch("solid", "Show it in 3-D", False)
     # The start is a slope and a height at the middle of x, so centring leaves its line alone.
-    yield Slider("slope", "Slope", 2.5, (-50, 50), place="hidden")
-    yield Slider("height", "Height", 1.8, (-50, 50), place="hidden")
+    yield Slider("slope", "Slope", 3.0, (-50, 50), place="hidden")
+    yield Slider("height", "Height", 1.0, (-50, 50), place="hidden")
     yield Timeline("step", "Step", 0, range(STEPS + 1), place="bar")
     yield from choosing_controls()
 

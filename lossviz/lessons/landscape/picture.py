@@ -25,12 +25,13 @@ FLAT = '"fit map" 1fr / 2fr 3fr'
 SOLID = '"fit surface" 1fr "map surface" 1fr / 2fr 3fr'
 SHARP = 0.2  # Below this δ, Huber's creases are all but those of absolute loss.
 ENDINGS = {
-    "converged": "reaches the bottom",
+    "converged": "has reached the bottom",
     "unfinished": "is still on its way",
-    "oscillating": "never rests, but keeps stepping across the bottom",
-    "diverged": "overshoots further each time, and diverges",
-    "trapped": "comes to rest in another basin, above the best",
-    "flat": "never moves, because the plateau has no slope",
+    "oscillating": "has not come to rest, but keeps stepping across the bottom",
+    "diverged": "has diverged: it overshoots further each time",
+    "wild": "is higher than it began: its steps leap far across the bottom",
+    "trapped": "has come to rest in another basin, above the best",
+    "flat": "has not moved, because the plateau has no slope",
 }
 
 
@@ -49,18 +50,20 @@ def draw(settings: Settings) -> Frame:
         Readout(
             f"After {STEPS} steps",
             "diverged" if ending == "diverged" else number(last),
-            "of descent",
+            f"mean {label} loss",
         ),
     ]
     sentence = (
         f"The ring on the map is the line with slope {number(slope, 2)} and intercept "
-        f"{number(intercept, 2)}. Within {STEPS} steps, descent {ENDINGS[ending]}."
+        f"{number(intercept, 2)}. After {STEPS} steps, descent {ENDINGS[ending]}."
     )
     facts = {"ending": ending, "last": last, "best": best, "wobble": run.wobble}
     return Frame(plots, readouts, sentence, facts, SOLID if settings["solid"] else FLAT)
 
 
 def _ending(run: Run) -> str:
+    if run.status == "oscillating" and run.losses[-1] > 2 * run.losses[0]:
+        return "wild"
     if run.status != "unfinished" or run.optimum.loss.convex:
         return run.status
     if not np.ptp(run.weights, axis=0).any():
@@ -74,11 +77,14 @@ def _map(ground: Landscape, run: Run, slope: float, intercept: float) -> Plot:
     style = ground.loss.name
     plot = Plot("The mean loss of every line", SLOPES, INTERCEPTS[ground.offset], summons=DOT)
     plot.description = "Contours of the mean loss over slope and intercept, and a path downhill."
-    plot.legend += [("area", style, "deeper is lower"), ("dots", "yours small", "steps of descent")]
+    plot.legend += [
+        ("area", style, "stronger is lower"),
+        ("dots", "yours small", "steps of descent"),
+    ]
     for rings in filter(None, ground.rings):
         breaks = np.cumsum([0, *map(len, rings[:-1])]).tolist()
         x, y = np.vstack(rings).T
-        plot.marks.append(Mark("rings", f"{style} cloud given", x, y, breaks=breaks))
+        plot.marks.append(Mark("rings", f"{style} cloud", x, y, breaks=breaks))
     if ground.loss.kinks or getattr(ground.loss, "delta", SHARP) < SHARP:
         # A crease holds all the lines that pass through one point.
         x, y, low, high = ground.points.x, ground.points.y, SLOPES.low, SLOPES.high
@@ -86,7 +92,7 @@ def _map(ground: Landscape, run: Run, slope: float, intercept: float) -> Plot:
     path = _on_the_map(plot, run.weights)
     plot.add("line", "yours thin", *path)
     seen = np.all([plot.x.clip(path[0]) == path[0], plot.y.clip(path[1]) == path[1]], axis=0)
-    plot.add("dots", "yours small", *path[:, seen][:, :40])
+    plot.add("dots", "yours small", *path[:, seen])
     if seen[-1] and not run.ran_away:
         plot.add("dots", "yours big", *path[:, -1:])
     best_intercept, best_slope = ground.best.coefficients
@@ -111,7 +117,7 @@ def _fit(ground: Landscape, slope: float, intercept: float) -> Plot:
     plot.curve(f"{ground.loss.name} ghost", grid, ground.best.predict(grid), "best", near=0.9)
     plot.pairs("segments", "quiet thin", x, y, x, intercept + slope * x)
     plot.add("line", "yours given", grid, intercept + slope * grid)
-    plot.dots("data big", x, y, ground.ids)
+    plot.dots("data big given", x, y, ground.ids)
     ends = np.add(ENDS_AT, ground.offset)
     plot.handles("yours", ends, intercept + slope * ends, ENDS)
     return plot

@@ -20,6 +20,7 @@ from lossviz.scene.points import Points
 from lossviz.scene.scene import Scene, seed_control
 from lossviz.scene.stops import even_stops, log_stops
 from lossviz.scene.text import number
+from lossviz.training.run import rms
 
 LAYOUT = '"belief spread" 3fr "penalty fit" 2fr / 1fr 1fr'
 KINDS = {
@@ -47,7 +48,7 @@ def noise_controls(settings: Settings) -> Iterator[Control]:
     yield Slider(
         "c",
         C.label,
-        4.685,
+        3.0,
         log_stops(1, 10),
         place="side" if settings["loss"] == "tukey" else "hidden",
     )
@@ -60,28 +61,33 @@ def draw(settings: Settings) -> Frame:
     points, loss = model.sample(kind, share, seed), catalogue.make(settings["loss"], settings)
     fit, found = points.fit(loss), model.estimates(kind, share, seed, delta)
     seen = {name: model.SIZE * float(np.mean(each**2)) for name, each in found.items()}
+    errors = {name: rms(each) for name, each in found.items()}
     exact = theory.variances(theory.noise(kind, share), delta)
     plots = {
         "belief": _belief(fit),
-        "spread": _spread(found),
+        "spread": _spread(found, errors),
         "penalty": _penalty(loss),
         "fit": _fit(points, fit),
     }
     readouts = [
-        Readout(label, number(seen[name]), f"variance × n; in theory {_amount(exact[name])}", name)
+        Readout(label, number(errors[name]), _note(seen[name], exact[name]), name)
         for name, label in ESTIMATES.items()
     ]
     best_delta = theory.minimax_delta(share)
     if kind == "contaminated":
         readouts.append(
-            Readout("Huber's own δ", _amount(best_delta), f"for {number(100 * share)}% of anything")
+            Readout(
+                "Huber's own δ",
+                _amount(best_delta),
+                f"best if {number(100 * share)}% could be anything",
+            )
         )
     far = int((np.abs(fit.residuals) > FAR).sum())
     expected = model.COUNT * theory.area(loss, FAR) / theory.area(loss) if loss.convex else math.nan
     winner = min(exact, key=lambda name: exact[name])
     facts = {"seen": seen, "exact": exact, "winner": winner, "far": far, "expected": expected}
     belief = (
-        f"{loss.label} loss expects {number(expected, 2)} of these {model.COUNT} residuals beyond "
+        f"{loss.label} loss expects {_roughly(expected)} of these {model.COUNT} residuals beyond "
         f"±{FAR}, and there {'is' if far == 1 else 'are'} {far}."
         if loss.convex
         else "Tukey's loss is bounded, so exp(−loss) never falls to zero: it is no density."
@@ -90,13 +96,21 @@ def draw(settings: Settings) -> Frame:
     return Frame(plots, readouts, f"{belief} In theory, {best} varies least.", facts, LAYOUT)
 
 
+def _note(seen: float, exact: float) -> str:
+    return f"typical error. Variance × n: {number(seen)}; in theory {_amount(exact)}"
+
+
+def _roughly(count: float) -> str:
+    return f"about {count:.0f}" if count > 0.5 else "none"
+
+
 def _amount(value: float) -> str:
     return "∞" if math.isinf(value) else number(value)
 
 
 def _belief(fit: Fit) -> Plot:
     loss = fit.loss
-    plot = Plot("The noise, and what the loss expects", RESIDUAL, Axis("", 0, 0.56, ticks=()))
+    plot = Plot("The noise, and what the loss expects", RESIDUAL, Axis("", 0, 0.56, ticks=(0,)))
     plot.description = "A histogram of the residuals, under the density that the loss believes in."
     counts, _ = np.histogram(RESIDUAL.clip(fit.residuals), EDGES)
     heights = counts / (model.COUNT * (EDGES[1] - EDGES[0]))
@@ -115,23 +129,16 @@ def _belief(fit: Fit) -> Plot:
     return plot
 
 
-def _spread(found: dict[str, Floats]) -> Plot:
-    title = f"{model.SAMPLES:,} samples of {model.SIZE}: how far off is each guess?"
-    plot = Plot(
-        title, Axis("Error of the estimated centre", -0.65, 0.65), Axis("", -2.5, 0.75, ticks=())
-    )
-    plot.description = "The estimates from many samples, with a bar that holds 95% of them."
+def _spread(found: dict[str, Floats], errors: dict[str, float]) -> Plot:
+    title = f"Guessing the centre from {model.SIZE} readings, again and again"
+    plot = Plot(title, Axis("Error of the guess", -0.8, 0.65), Axis("", -2.5, 0.5, ticks=()))
+    plot.description = "Some of the guesses, and a bar of one typical error to either side."
     for row, (name, label) in enumerate(ESTIMATES.items()):
-        reach = float(np.quantile(np.abs(found[name]), 0.95))
-        plot.add(
-            "dots",
-            f"{name} small",
-            plot.x.clip(found[name][:DOTS]),
-            0.3 * scatter(DOTS) - 0.35 - row,
-        )
-        ends = plot.x.clip([-reach, reach])
-        plot.pairs("segments", f"{name} thick", ends[0], 0.1 - row, ends[1], 0.1 - row)
-        plot.text(name, 0, 0.12 - row, f"{label}: 95% within ±{number(reach, 2)}")
+        guesses, reach = plot.x.clip(found[name][:DOTS]), min(errors[name], plot.x.high)
+        plot.add("dots", f"{name} small", guesses, 0.35 * scatter(DOTS) - 0.3 - row)
+        kind = "arrows" if reach < errors[name] else "segments"
+        plot.pairs(kind, f"{name} thick", 0, 0.25 - row, [-reach, reach], 0.25 - row)
+        plot.text(f"{name} at-end", plot.x.low, -row, label)
     return plot
 
 
@@ -149,7 +156,7 @@ def _fit(points: Points, fit: Fit) -> Plot:
     plot = Plot("The fit that left those residuals", Axis("", -0.2, 10.2), Axis("", -9, 19))
     plot.description = f"{model.COUNT} noisy readings of a straight line, and the fit to them."
     is_far = np.abs(fit.residuals) > FAR
-    for style, chosen in ("data cloud", ~is_far), ("alarm small", is_far):
+    for style, chosen in ("data cloud given", ~is_far), ("alarm small given", is_far):
         plot.add("dots", style, points.x[chosen], plot.y.clip(points.y[chosen]))
     plot.add("line", f"{fit.loss.name} solid", [0, 10], fit.predict([0, 10]))
     return plot

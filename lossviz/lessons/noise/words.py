@@ -19,8 +19,9 @@ EXPLANATION = """
     useful rule, but **no density**.
 
     One sample may be luck, so each loss also guesses the centre of 2,000 samples. Its best guess is
-    the mean, the median or Huber's estimate. The cards give each one's variance, times the sample's
-    size n: **lower is better**. When the belief is right, that loss wins. But the mean's lead on
+    the mean, the median or Huber's estimate. The cards give each one's typical error, as a root
+    mean square: **lower is better**. Its square, times the sample's size n, is what theory predicts
+    for large samples. When the belief is right, that loss wins. But the mean's lead on
     clean noise is small, and it is gone once about one reading in a hundred is contaminated.
 
     **Huber's own δ** has the best worst case, if that share of the readings could be anything at

@@ -54,7 +54,11 @@ def mark_line(plot: Plot, points: Points, shown: Indices, loss: Loss) -> float:
     return float(loss.value(line.predict(points.x) - points.y).mean())
 
 
-def beside_the_best(score: float, points: Points, judge: Fit) -> Readout:
+def beside_the_best(score: float, points: Points, judge: Fit) -> tuple[Readout, str]:
     degree = int(np.ptp(points.x) > 0)
     best = judge if points.basis.degree == degree else fit(points.x, points.y, judge.loss, degree)
-    return Readout("Your line", number(score), f"best line {number(best.objective)}", "yours")
+    yours, least = number(score), number(best.objective)
+    sentence = (
+        f"Your line's mean {judge.loss.title} loss is {yours}, and the best line's is {least}."
+    )
+    return Readout("Your line", yours, f"best line {least}", "yours"), sentence

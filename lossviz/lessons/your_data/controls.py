@@ -89,14 +89,18 @@ def _linked_controls() -> Iterator[Control]:
     yield Switch("dates", "x is a date", False)
 
 
-def _fit_controls(settings: Settings, data: Source) -> Iterator[Control]:
-    yield Several("losses", "Losses", ["squared", "huber", "pinball"], FITTABLE, RARE)
+def tuning_controls(settings: Settings, data: Source) -> Iterator[Control]:
     yield from catalogue.sliders(settings["losses"], data.noise)
     place = "side" if data.most_degree else "hidden"  # One distinct x allows only degree 0.
     yield Count("degree", "Degree", data.degree, range(data.most_degree + 1), place=place)
     yield Choice("cost", "A mistake costs", "size", COSTS)
     place = "side" if settings["cost"] == "sides" else "hidden"
     yield Slider("ratio", "Too low costs this many times too high", 3.0, RATIOS, place=place)
+
+
+def _fit_controls(settings: Settings, data: Source) -> Iterator[Control]:
+    yield Several("losses", "Losses", ["squared", "huber", "pinball"], FITTABLE, RARE)
+    yield from tuning_controls(settings, data)
     yield Switch(
         "line", "Place your own line", False, carry=lambda now: {"optimum": str(int(now["line"]))}
     )

@@ -161,6 +161,8 @@ def from_selection(title: str, chosen: Selection) -> Source:
             f"{x_name} (UTC{'-' if chosen.zone < 0 else '+'}{hours:02}:{minutes:02})",
         )
     note = " ".join(chosen.notes)
+    if chosen.placeholders or chosen.hidden:
+        note += " To leave those out, see “How your file was read”, below."
     return Source(
         title, x, chosen.y, chosen.rows, x_name, chosen.y_name, chosen.x_is_date, note=note
     )

@@ -38,8 +38,8 @@ def draw(settings: Settings) -> Frame:
         for name, loss in losses.items()
     }
     judge = fits[settings["judge"]]
-    plots = {"fit": plot, **loss_plots(losses, _loss_axes(data, losses), len(fits) < 5)}
-    shown = _mark_points(plots, data, points, judge, settings)
+    plots = {"fit": plot, **loss_plots(losses, axes_for(data, losses), len(fits) < 5)}
+    shown = mark_data(plots, data, points, judge, settings)
     x = np.linspace(*points.basis.span, 150) if len(points.x) > 1 else plot.x.grid()
     for row, (name, each) in enumerate(fits.items()):
         plot.curve(name, x, each.predict(x), each.loss.title, near=0.9 - 0.3 * row)
@@ -47,9 +47,12 @@ def draw(settings: Settings) -> Frame:
     folds = data.folds(settings["degree"], settings["edits"])
     costs = {n: cost(folds.misses(loss), settings) for n, loss in losses.items() if folds.bases}
     readouts = [_card(points, each, costs.get(name), judge.loss) for name, each in fits.items()]
-    if settings["line"]:
+    sentence = _sentence(len(points.x), len(shown), losses, costs, rough)
+    if settings["line"]:  # Hers has no unseen points, so all are scored on these.
+        readouts = [_card(points, each, None, judge.loss) for each in fits.values()]
         yours = by_hand.mark_line(plot, points, shown, judge.loss)
-        readouts.append(by_hand.beside_the_best(yours, points, judge))
+        card, comparison = by_hand.beside_the_best(yours, points, judge)
+        readouts, sentence = [*readouts, card], sentence if rough else comparison
     if settings["pulls"]:
         far = outliers(
             fits.get(robust_name(settings)) or points.fit(catalogue.make("huber", settings))
@@ -64,14 +67,14 @@ def draw(settings: Settings) -> Frame:
         ].description = f"Each loss's {name}, with the {judge.loss.title} fit's residuals."
     facts: dict[str, Any] = {n: each.coefficients for n, each in fits.items() if len(shown) < DENSE}
     facts["costs"] = {name: float(each.mean()) for name, each in costs.items()}
-    sentence = _sentence(len(points.x), len(shown), losses, costs, rough) + shortfall(fits)
+    sentence += shortfall(fits)
     resume = "exact" if rough else ""
     return Frame(
         plots, readouts, sentence, facts, FIT_LAYOUT, editable=True, notice=data.note, resume=resume
     )
 
 
-def _loss_axes(data: Source, losses: dict[str, Loss]) -> LossAxes:
+def axes_for(data: Source, losses: dict[str, Loss]) -> LossAxes:
     reach, powers = 8 * data.noise, {loss.power for loss in losses.values()}
     return loss_axes(
         reach, max(reach**p / p for p in powers), 1.1 * max(reach ** (p - 1) for p in powers)
@@ -79,12 +82,11 @@ def _loss_axes(data: Source, losses: dict[str, Loss]) -> LossAxes:
 
 
 def _card(points: Points, fit: Fit, costs: Floats | None, judge: Loss) -> Readout:
-    trained = f"{judge.title} loss in training: {number(score(points, fit, judge))}"
+    label, style, trained = fit.loss.title, fit.loss.name, number(score(points, fit, judge))
     if costs is None:
-        return Readout(fit.loss.title, "–", trained, fit.loss.name)
-    return Readout(
-        fit.loss.title, str(Estimate.of(costs)), f"on unseen points. {trained}", fit.loss.name
-    )
+        return Readout(label, trained, f"mean {judge.title} loss", style)
+    note = f"cost on unseen points (training: {trained} {judge.title} loss)"
+    return Readout(label, str(Estimate.of(costs)), note, style)
 
 
 def _sentence(
@@ -113,7 +115,7 @@ def _sentence(
 def _by_hand(settings: Settings, data: Source, points: Points, plot: Plot) -> Frame:
     """Only her own line, so that nothing gives the optimum away."""
     loss = catalogue.make(settings["judge"], settings)
-    shown = _mark_points({"fit": plot}, data, points, points.fit(Squared()), settings)
+    shown = mark_data({"fit": plot}, data, points, points.fit(Squared()), settings)
     yours = by_hand.mark_line(plot, points, shown, loss)
     plot.description = f"{data.y_name} against {data.x_name}, with your line and its misses."
     meaning = {
@@ -128,7 +130,7 @@ def _by_hand(settings: Settings, data: Source, points: Points, plot: Plot) -> Fr
     return Frame({"fit": plot}, [card], sentence, {"yours": yours}, editable=True, notice=data.note)
 
 
-def _mark_points(
+def mark_data(
     plots: dict[str, Plot], data: Source, points: Points, judge: Fit, settings: Settings
 ) -> np.ndarray:
     """Draw the observations, and give the positions of those drawn on the fit plot."""

@@ -98,6 +98,10 @@ def store(name: str, content: bytes, replaces: str = "", token: str = "") -> str
     return token
 
 
+def refusal(name: str, error: ValueError) -> str:
+    return f"{name}: {error} The plot still shows the previous data."
+
+
 def withdraw(token: str) -> str:
     """Discards a file. If it was never plotted, this gives the token of the one before."""
     upload = _uploads.pop(token, None)

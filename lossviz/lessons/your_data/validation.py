@@ -7,7 +7,7 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.fitting import Basis, fit_basis
-from lossviz.fitting.sampling import scatter, subsample
+from lossviz.fitting.sampling import scatter, subsample, typical_size
 from lossviz.losses import Loss
 from lossviz.scene.controls import Settings
 from lossviz.scene.stops import log_stops
@@ -47,7 +47,8 @@ class Folds:
         predicted = np.empty(len(self.x))
         for unseen, basis in zip(self.unseen, self.bases, strict=True):
             predicted[unseen] = fit_basis(basis, self.y[~unseen], loss).predict(self.x[unseen])
-        return predicted - self.y
+        misses = predicted - self.y
+        return np.where(np.abs(misses) > 1e-12 * typical_size(self.y), misses, 0)  # Not rounding.
 
 
 def cost(misses: Floats, settings: Settings) -> Floats:
@@ -68,5 +69,5 @@ def verdict(costs: dict[str, Floats]) -> str:
     sureness = "more than chance explains" if lead.mean > 2 * lead.error else "which may be chance"
     return (
         f"On points that they have not seen, {best} costs least. "
-        f"It beats {others[0]} by {lead}, {sureness}."
+        f"Point for point, it beats {others[0]} by {lead}, {sureness}."
     )

@@ -42,7 +42,9 @@ def _spikes(facts: Facts) -> tuple[bool, str]:
 
 
 def _ninety(facts: Facts) -> tuple[bool, str]:
-    return 0.87 <= facts["below"] <= 0.97, f"{facts['below']:.0%} are."
+    aside = " Here that is rightly far from the truth: it reaches for the spikes."
+    is_met = 0.87 <= facts["below"] <= 0.97
+    return is_met, f"{facts['below']:.0%} are.{aside * (is_met and facts['distance'] > 3)}"
 
 
 def _huber(facts: Facts) -> tuple[bool, str]:
@@ -74,5 +76,5 @@ CHALLENGES = {
         "90% under the curve", "Have about 90% of the points on or under your fit.", _ninety
     ),
     "huber": Challenge("Rebuild Huber", "Match Huber's penalty and gradient, for δ = 1.", _huber),
-    "dqn": Challenge("Mend the clipped loss", "Keep every pull within ±1, and still learn.", _dqn),
+    "dqn": Challenge("Make it learn", "Keep every pull within ±1, and still learn.", _dqn),
 }

@@ -34,7 +34,7 @@ def loss_controls(settings: Settings) -> Iterator[Control]:
     yield from catalogue.sliders([settings["beside"]])
     yield Slider("lr", "Learning rate", 0.5, RATES)
     tasks = {"": "None", **{name: each.label for name, each in CHALLENGES.items()}}
-    yield Choice("challenge", "Challenge", "", tasks, menu=True)
+    yield Choice("challenge", "Challenge", "", tasks, place="hidden")
     yield from choosing_controls()
 
 

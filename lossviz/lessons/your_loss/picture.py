@@ -62,13 +62,11 @@ def _draw(settings: Settings, loss: Written | Sketched, run: Floats) -> Frame:
     }
     facts = {**_facts(fit, run), **challenges.measure(loss), "rival": _facts(rival_fit, rival_run)}
     facts["first_pull"] = float(np.abs(loss.gradient(-POINTS.y)).max())
-    readouts = [_card(loss, facts), _card(rival, facts["rival"])]
+    readouts = _cards(loss, facts) + _cards(rival, facts["rival"])
     sentence = _sentence(fit, facts)
     if challenge := challenges.CHALLENGES.get(settings["challenge"]):
         is_met, standing = challenge.mark(facts) if isinstance(fit, Fit) else (False, sentence)
-        readouts.append(
-            Readout(challenge.label, "Solved ✓" if is_met else "Not yet", challenge.task)
-        )
+        readouts.append(Readout(challenge.label, "Solved ✓" if is_met else "Not yet"))
         sentence, facts["solved"] = f"{challenge.task} {standing}", is_met
     return Frame(plots, readouts, sentence, facts, LAYOUTS[settings["by"]])
 
@@ -80,10 +78,14 @@ def _facts(fit: Fit | ValueError, run: Floats) -> Facts:
     return {"distance": distance, "below": below, "trained": float(run[-1])}
 
 
-def _card(loss: Loss, facts: Facts) -> Readout:
-    trained = "diverges" if facts["trained"] > LOST else f"ends {number(facts['trained'])} away"
-    value = number(facts["distance"]) if math.isfinite(facts["distance"]) else "No fit"
-    return Readout(loss.label, value, f"from the truth. Training {trained}", loss.name)
+def _cards(loss: Loss, facts: Facts) -> list[Readout]:
+    best = number(facts["distance"]) if math.isfinite(facts["distance"]) else "none"
+    trained = "diverges" if facts["trained"] > LOST else number(facts["trained"])
+    name = "Yours" if loss.name == "yours" else loss.label
+    return [
+        Readout(f"{name}: best", best, "from the truth", loss.name),
+        Readout(f"{name}: trained", trained, "from the truth", loss.name),
+    ]
 
 
 def _sentence(fit: Fit | ValueError, facts: Facts) -> str:
@@ -100,10 +102,11 @@ def _sentence(fit: Fit | ValueError, facts: Facts) -> str:
 def _loss_plots(loss: Written | Sketched, rival: Loss) -> dict[str, Plot]:
     plots = loss_plots({rival.name: rival}, AXES)
     for plot, heights in zip(plots.values(), (loss.value(GRID), loss.gradient(GRID)), strict=True):
+        style = "yours given" if plot is plots["penalty"] else "yours"
         is_number = ~np.isnan(heights)
         if is_number.any():
             plot.curve(
-                "yours", GRID[is_number], heights[is_number].clip(-LOST, LOST), "Yours", near=0.3
+                style, GRID[is_number], heights[is_number].clip(-LOST, LOST), "Yours", near=0.3
             )
         plot.description = f"Your loss's {plot.title.lower()}, beside that of {rival.label} loss."
     if isinstance(loss, Written):
@@ -116,8 +119,9 @@ def _loss_plots(loss: Written | Sketched, rival: Loss) -> dict[str, Plot]:
 def _fit_plot(fits: list[Fit]) -> Plot:
     plot = Plot("The best curve", Axis("Time (minutes)", -0.03, 1.03), Axis("Temperature", 68, 80))
     plot.description = "The thermostat's readings, with four spikes, and each loss's best curve."
-    plot.dots("data small", POINTS.x, POINTS.y)
+    plot.dots("data small given", POINTS.x, POINTS.y)
     x = plot.x.grid(50)
+    plot.curve("truth", x, model.DATA.truth(x), "truth", near=0.9)
     for fit, near in zip(fits, (0.3, 0.6), strict=False):
         name = "Yours" if fit.loss.name == "yours" else fit.loss.label
         plot.curve(fit.loss.name, x, fit.predict(x).clip(-LOST, LOST), name, near)

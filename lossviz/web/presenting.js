@@ -1,7 +1,7 @@
 // Joins a page to the lecture: Present, the clicker's keys, and `slide` in the address.
 
-import { CLICKER, Lecture } from "../../web/lecture.js";
-import { hidesAnswers } from "../../web/panel.js";
+import { CLICKER, Lecture } from "./lecture.js";
+import { hidesAnswers } from "./panel.js";
 
 function slideInAddress() {
   return Number(new URLSearchParams(location.search).get("slide") ?? NaN) - 1;

@@ -1,0 +1,77 @@
+"""Answers one visitor's panel with no server between: in a browser's worker, or a notebook.
+
+Each message gets one short answer, and line.js decides what to ask next. So work ahead never
+keeps the frame on screen waiting for long.
+"""
+
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+
+from lossviz.hosts.jobs import make_file
+from lossviz.lessons import LESSONS, SCENES
+from lossviz.lessons.your_data import uploads
+from lossviz.scene.controls import Json, Texts
+from lossviz.scene.scene import Scene
+from lossviz.scene.stream import changes, compact, read_json, read_request, read_wish, render
+
+AHEAD = 3  # Frames in one answer, unless the scene draws many at once.
+
+
+class Desk:
+    def __init__(self, scenes: Mapping[str, Scene] = SCENES) -> None:
+        self.scenes = scenes
+        self.sent: dict[str, Json] = {}  # The latest frame of each scene.
+        self.line: object = None
+        self.settings: Texts = {}
+
+    def answer(self, text: str) -> str:
+        try:
+            return compact({"result": self._result(read_json(text))})
+        except ValueError as error:
+            return compact({"error": str(error)})
+
+    def _result(self, message: Json) -> object:
+        match message:
+            case {"kind": "wish", "scene": scene, "wish": wish, "line": line}:
+                return self._frames(self.scenes[scene], wish, line)
+            case {"kind": "upload", "name": name, "content": content, "replaces": replaces}:
+                try:
+                    return uploads.store(
+                        name, b64decode(content), replaces, message.get("token", "")
+                    )
+                except ValueError as error:
+                    raise ValueError(uploads.refusal(name, error)) from None
+            case {"kind": "withdraw", "token": token}:
+                return uploads.withdraw(token)
+            case {"kind": "download", "scene": scene, "name": name, "request": request}:
+                return b64encode(make_file(scene, name, read_request(request))).decode()
+            case {"kind": "workings", "scene": scene, "settings": texts}:
+                return workings(scene, texts)
+        raise ValueError("no such message")
+
+    def _frames(self, scene: Scene, message: Json, line: object) -> list[object]:
+        if line != self.line:  # A reloaded page has none of the frames that patches build on.
+            self.line, self.sent = line, {}
+        wish = read_wish(compact(message))
+        room = scene.batch if scene.draw_together else min(AHEAD, scene.batch)
+        # In mid-drag, a scene that trains brings the next stops along for little more than one.
+        moved = {key for key, _ in wish.settings.items() ^ self.settings.items()}
+        is_dragged = scene.draw_together and moved == {message.get("slider")}
+        self.settings = wish.settings
+        orders = (wish.now + wish.ahead)[: 1 if wish.now and not is_dragged else room]
+        reply: list[object] = []
+        for order, frame in zip(orders, render(scene, [o.request for o in orders]), strict=True):
+            reply.append([*order.tag, changes(self.sent.get(scene.name, {}), frame)])
+            self.sent[scene.name] = frame
+        return reply
+
+
+def workings(scene: str, texts: Mapping[str, str]) -> Json:
+    """The words that follow the settings."""
+    lesson = LESSONS[scene]
+    settings = lesson.scene.read(texts)
+    return {
+        "tuning": lesson.tuning(settings),
+        "latex": lesson.latex(settings),
+        "source": lesson.source_code(settings),
+    }

@@ -1,0 +1,15 @@
+// The site's own files, which lie beside this script.
+
+export const asset = (name) => new URL(name, import.meta.url).href;
+
+// A response with the content of a file that the build has compressed.
+export async function unpacked(name, type = "") {
+  const response = await fetch(asset(name));
+  if (!response.ok) throw new Error(`${name} is missing. Reload the page.`);
+  return new Response(response.body.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": type } });
+}
+
+export async function scriptAt(name) {
+  const text = await (await unpacked(name)).text();
+  return URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
+}

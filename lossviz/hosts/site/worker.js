@@ -1,0 +1,49 @@
+// Runs lossviz's own Python, away from the page, and passes it the page's messages.
+
+import { asset, scriptAt, unpacked } from "./files.js";
+import { forget, forgetOld, keep, recall } from "./shelter.js";
+
+const LIBRARY = "/library";
+const known = new Set(); // Tokens that Python has been told of.
+
+async function start() {
+  // Pyodide asks for its WebAssembly by name, and gets our compressed copy.
+  const [plainFetch, wasm] = [fetch, unpacked("pyodide.wasm.bin", "application/wasm")];
+  self.fetch = (url, options) => (String(url).endsWith("pyodide.asm.wasm") ? wasm : plainFetch(url, options));
+  const [{ loadPyodide }, glue] = await Promise.all([import(asset("pyodide.js")), import(await scriptAt("pyodide.asm.bin"))]);
+  const starting = loadPyodide({ indexURL: asset("."), createPyodideModule: glue.default });
+  // The library is needed last, so it arrives while Python starts.
+  const library = wasm.then(async () => (await unpacked("library.bin")).arrayBuffer());
+  const [python, archive] = await Promise.all([starting, library]);
+  python.unpackArchive(archive, "zip", { extractDir: LIBRARY });
+  python.runPython(`import sys; sys.path.append("${LIBRARY}"); sys.dont_write_bytecode = True`);
+  const desk = python.pyimport("lossviz.hosts.desk").Desk();
+  return { python, answer: (message) => desk.answer(JSON.stringify(message)) };
+}
+
+async function reply(message) {
+  const { python, answer } = await started;
+  const settings = (message.wish ?? message.request ?? message).settings ?? {};
+  if (settings.upload && !known.has(settings.upload)) {
+    known.add(settings.upload);
+    const file = await recall(settings.upload);
+    if (file) answer({ kind: "upload", ...file, replaces: "", token: settings.upload });
+  }
+  if (message.kind === "download" && settings.solid) { // Such slides carry Plotly.
+    python.FS.mkdirTree(`${LIBRARY}/plotly/package_data`);
+    python.FS.writeFile(`${LIBRARY}/plotly/package_data/plotly.min.js`, await (await unpacked("plotly.bin")).text());
+  }
+  const text = answer(message);
+  if (message.kind === "withdraw") await forget(message.token);
+  const token = message.kind === "upload" && JSON.parse(text).result;
+  if (token) await Promise.all([known.add(token), keep(token, message), forget(message.replaces)]);
+  return text;
+}
+
+const started = start();
+started.then(() => postMessage({ isReady: true }), (error) => postMessage({ failure: String(error) }));
+forgetOld();
+onmessage = async ({ data: { id, message } }) => {
+  const failed = (error) => JSON.stringify({ error: `Python could not do that: ${error.message.trim().split("\n").at(-1)}` });
+  postMessage({ id, text: await reply(message).catch(failed) });
+};

@@ -1,4 +1,4 @@
-"""A first drag of every slider, points and playback: python -m benchmarks.drags [PART OF A LINK]"""
+"""A first drag of every slider, points and playback: python -m benchmarks.drags [LINK…]"""
 
 import math
 import sys
@@ -10,7 +10,7 @@ from benchmarks import mouse
 from lossviz.lessons import SCENES
 from lossviz.scene.controls import Slider, Timeline
 from lossviz.scene.stops import DELTAS
-from tests.harness import data_spot, free_port, running, serving, settle, spot, track, visit
+from tests.harness import free_port, running, serving, settle, spot, track, visit
 from tests.network import relayed
 
 STOPS_A_SECOND = 75  # More than the display can show, so that the slider is not the limit.
@@ -27,6 +27,12 @@ SLIDERS = {
     "/classification?part=mistake": None,
     "/classification?part=scores": None,
     "/classification?part=race": None,
+    "/classification?part=margins&losses=zero-one,hinge,logistic,exponential,squared,focal": None,
+    "/noise?": None,
+    "/landscape?": None,
+    "/landscape?loss=tukey&optimiser=adam": ["c", "lr"],
+    "/your-loss?": None,
+    "/your-loss?by=hand": ["lr"],
     "/your-data?": None,
     "/your-data?losses=huber,tukey,barron": ["c", "alpha"],
 }
@@ -62,13 +68,26 @@ def drags(page, link, keys, slowed, open_link):
             if isinstance(control, Timeline):
                 open_link(f"{path}?{urlencode({**lowest, 'lr': '0.11'})}")
                 yield "Play", mouse.measure(page, lambda: play(page), slowed)
-    if not query and (frame := scene.at()).editable:
-        dots = next(
-            mark for mark in frame.plots["fit"].marks if mark.ids is not None and len(mark.x) > 3
-        )
-        open_link(path)
-        start = data_spot(page, frame.plots["fit"], dots.x[3], dots.y[3])
-        yield "a point", mouse.drag(page, [start, spot(page, "fit", 0.9, 0.9)], 2, slowed)
+    frame = scene.at(query)
+    for name, plot in (
+        frame.plots.items() if not query or "hand" in query or "margins" in query else ()
+    ):
+        for what, (x, y) in draggable(plot, name == "fit" and "edits" in scene.read(texts)).items():
+            open_link(link)
+            start = spot(page, name, float(plot.x.place(x)), float(plot.y.place(y)))
+            end = spot(page, name, 0.9, 0.9 if plot.y.place(y) < 0.6 else 0.1)
+            yield f"{what} on {name}", mouse.drag(page, [start, end], 2, slowed)
+
+
+def draggable(plot, has_points):
+    """Where one point is, and one ring."""
+    found = {}
+    for mark in plot.marks:
+        if "handle" in mark.style and plot.has_handles:
+            found["a ring"] = mark.x[0], mark.y[0]
+        elif has_points and mark.ids is not None and len(mark.x) > 3:
+            found.setdefault("a point", (mark.x[3], mark.y[3]))
+    return found
 
 
 @contextmanager
@@ -94,7 +113,7 @@ def lossviz(page, link, keys):
             for name, result in drags(page, link, keys, slowed, open_link):
                 rows.setdefault(name, []).append(result)
     for name, results in rows.items():
-        report(f"`{link.rstrip('?')}` {name}", results)
+        report(f"`{link.rstrip('?'):.44}` {name}", results)
 
 
 def bokeh(page):
@@ -145,16 +164,16 @@ def report(what, results):
     print(f"| {what} | {rates} | {results[0].busy:.1f} |", flush=True)
 
 
-def main(only=""):
+def main(*only):
     print("| Drag | As it is | CPU ÷ 2 | CPU ÷ 4 | Wi-Fi | Main thread, ms |\n" + "|---" * 6 + "|")
     with mouse.laptop() as page:
-        if only in "bokeh":
+        if not only or "bokeh" in only:
             empty_page(page)
             bokeh(page)
         for link, keys in SLIDERS.items():
-            if link.startswith(only):
+            if link.startswith(only or "/"):
                 lossviz(page, link, keys)
-        if only in "bytes":
+        if not only or "bytes" in only:
             sweep_bytes(page)
 
 

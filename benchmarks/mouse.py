@@ -17,11 +17,12 @@ DEBUG_PORT = free_port()
 # lossviz's picture has changed if a mark or a card has. The peer sets `changed` itself.
 WATCH = """() => {
     window.changes = [];
-    if (window.watching) return;
-    window.watching = new MutationObserver(() => (window.changed = true));
+    const isWatching = window.watching;
+    window.watching ??= new MutationObserver(() => (window.changed = true));
     const all = { subtree: true, childList: true, attributes: true, characterData: true };
     const parts = ".lv-screen :is(.lv-marks, .lv-readouts)";
     for (const part of document.querySelectorAll(parts)) watching.observe(part, all);
+    if (isWatching) return;
     // Pointing at a point changes the picture too, but the count starts with the drag.
     addEventListener("pointerdown", () => {
         addEventListener("pointermove", () => (changes = []), { once: true, capture: true });

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -77,4 +78,5 @@ def test_results_show_their_gist():
 
 def test_the_lab_runs():
     command = [sys.executable, "-m", "jupyter", "execute", "docs/lab.ipynb"]
-    assert subprocess.run(command, cwd=ROOT, capture_output=True).returncode == 0
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    assert subprocess.run(command, cwd=ROOT, env=environment).returncode == 0

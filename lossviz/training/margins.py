@@ -163,7 +163,7 @@ def _fewest_errors(signed: Floats) -> Floats:
     errors = np.concatenate([wrong, signed.shape[1] - 2 - wrong])  # Each may face either way.
     lines = np.vstack([lines, -lines])
     ours = signed[0] > 0
-    towards = signed[1:, ours].mean(axis=1) + signed[1:, ~ours].mean(axis=1)
+    towards = np.median(signed[1:, ours], axis=1) + np.median(signed[1:, ~ours], axis=1)
     tied = np.flatnonzero(errors == errors.min())
     best = tied[(lines[tied, 1:] @ towards).argmax()]
     pair = signed[:, [first[best % len(first)], second[best % len(first)]]]

@@ -60,11 +60,13 @@ def test_plotly_is_fetched_only_for_the_surface(server, page, tmp_path):
 
 def test_a_formula_is_typed_mended_and_travels_in_the_link(server, page):
     visit(page, f"{server.url}/your-loss")
-    box, before = page.locator('[data-control="formula"] input'), picture(page)
+    box, before = page.locator('[data-control="formula"] input'), sentence(page).inner_text()
     box.fill("ln(1 + r^2")
     box.press("Enter")
     expect(notice(page)).to_contain_text("“)” is missing")
-    assert picture(page) == before and box.input_value() == "ln(1 + r^2"
+    expect(sentence(page)).to_have_text(before)
+    expect(page.locator("[data-figure=fit]")).to_be_visible()
+    assert box.input_value() == "ln(1 + r^2"
     box.fill("ln(1 + r^2)")
     box.press("Enter")
     assert link(page) == {"formula": "ln(1 + r^2)"}
@@ -87,4 +89,6 @@ def test_the_gradient_is_shaped_by_hand(server, page):
 def test_boundaries_follow_the_stray(server, page):
     visit(page, f"{server.url}/classification?part=margins")
     drag(page, spot(page, "fit", 5 / 13, 7.5 / 11), spot(page, "fit", 0.05, 0.95))
-    expect(sentence(page)).to_contain_text("turns Exponential loss's boundary by 4")
+    expect(sentence(page)).to_contain_text(
+        "Exponential loss's boundary by 39°, and 0–1 loss's by 0°"
+    )

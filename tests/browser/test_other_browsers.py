@@ -87,6 +87,8 @@ def test_a_slider_a_point_and_back(request, host, launch):
         webdriver.ActionChains(driver).release().perform()
         until(lambda: driver.current_url.endswith("?delta=100"))
 
+        # WebKit's Back skips an entry that was made long after the gesture, so wait for Python.
+        until(lambda: not read("#loading", "node.textContent"))
         box, plot = (
             read(".lv-main .lv-cloud", "node.getBoundingClientRect().toJSON()"),
             HUBER.at().plots["fit"],

@@ -30,7 +30,9 @@ async function loadPlotly(line) {
 function render({ model, el }) {
   const [about, line] = [model.get("_about"), connect(model)];
   const root = element("div", "lv-notebook", el);
-  root.dataset.lmSuppressShortcuts = true; // Or JupyterLab takes the arrow keys.
+  // Or JupyterLab would take the focus, and the arrow keys, for the cell.
+  root.dataset.lmSuppressShortcuts = true;
+  for (const type of ["mousedown", "focusin"]) root.addEventListener(type, (event) => event.stopPropagation());
   const details = about.details?.map((each) => ({ ...each, open: false }));
   const panel = new Panel(root, { ...about, ...line.host(about), details, loadPlotly: () => loadPlotly(line) });
   const { state } = panel;

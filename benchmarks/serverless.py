@@ -12,7 +12,7 @@ from tests.harness import DRAWN, LAPTOP, chromium, hosting, jupyterlab, settle, 
 from tests.network import relayed
 
 LINE = 0.02, 20e6  # Seconds for a round trip, and bits a second.
-SAYS = "old => document.querySelector('.lv-sentence').textContent !== old"
+SAYS = "old => document.querySelector('.lv-readouts').textContent !== old"
 
 
 def first_visit(host, path):
@@ -22,11 +22,11 @@ def first_visit(host, path):
         page.goto(relay.url + path, wait_until="commit")
         page.wait_for_function(f"document.querySelector('{DRAWN}')")
         times.append(time.perf_counter() - began)
-        old = page.locator(".lv-sentence").first.text_content()
+        old = page.locator(".lv-readouts").first.text_content()
         page.locator(".lv-lead input").press("End")
         page.wait_for_function(SAYS, arg=old)
         times.append(time.perf_counter() - began)
-        old = page.locator(".lv-sentence").first.text_content()
+        old = page.locator(".lv-readouts").first.text_content()
         page.get_by_role("button", name="Reset").dispatch_event("click")  # Only Python can do that.
         page.wait_for_function(SAYS, arg=old)
         times.append(time.perf_counter() - began)

@@ -10,10 +10,12 @@ async function start() {
   // Pyodide asks for its WebAssembly by name, and gets our compressed copy.
   const [plainFetch, wasm] = [fetch, unpacked("pyodide.wasm.bin", "application/wasm")];
   self.fetch = (url, options) => (String(url).endsWith("pyodide.asm.wasm") ? wasm : plainFetch(url, options));
+  const stdlib = fetch(asset("python_stdlib.zip")).then((response) => response.blob());
+  // The library is needed last, so it leaves the line to the rest, and arrives while Python starts.
+  const library = stdlib.then(async () => (await unpacked("library.bin")).arrayBuffer());
   const [{ loadPyodide }, glue] = await Promise.all([import(asset("pyodide.js")), import(await scriptAt("pyodide.asm.bin"))]);
-  const starting = loadPyodide({ indexURL: asset("."), createPyodideModule: glue.default });
-  // The library is needed last, so it arrives while Python starts.
-  const library = wasm.then(async () => (await unpacked("library.bin")).arrayBuffer());
+  const stdLibURL = URL.createObjectURL(await stdlib);
+  const starting = loadPyodide({ indexURL: asset("."), stdLibURL, createPyodideModule: glue.default });
   const [python, archive] = await Promise.all([starting, library]);
   python.unpackArchive(archive, "zip", { extractDir: LIBRARY });
   python.runPython(`import sys; sys.path.append("${LIBRARY}"); sys.dont_write_bytecode = True`);

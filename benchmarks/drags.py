@@ -75,7 +75,7 @@ def drags(page, link, keys, slowed, open_link):
         for what, (x, y) in draggable(plot, name == "fit" and "edits" in scene.read(texts)).items():
             open_link(link)
             start = spot(page, name, float(plot.x.place(x)), float(plot.y.place(y)))
-            end = spot(page, name, 0.9, 0.9 if plot.y.place(y) < 0.6 else 0.1)
+            end = spot(page, name, 0.9, {"gradient": 0.5, "map": 0.1}.get(name, 0.9))
             yield f"{what} on {name}", mouse.drag(page, [start, end], 2, slowed)
 
 

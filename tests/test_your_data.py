@@ -172,6 +172,15 @@ def test_the_sweep_comes_in_steps_and_finds_the_true_degree(monkeypatch):
     assert frame.sentence.endswith("the shading, is 2.")
 
 
+def test_the_finished_frame_tests_tukey_on_points_that_it_never_saw():
+    data, misses = source(SCENE.read({"data": "leverage"})), np.empty(13)
+    for unseen in Folds(data.x, data.y, 1).unseen:
+        line = fit(data.x[~unseen], data.y[~unseen], Tukey(1), 1)
+        misses[unseen] = line.predict(data.x[unseen]) - data.y[unseen]
+    costs = SCENE.at("data=leverage&losses=tukey&c=1").facts["costs"]
+    assert costs["tukey"] == approx(np.abs(misses).mean())
+
+
 def test_on_many_rows_tukey_is_rough_at_first_and_then_exact():
     x, noise = np.random.default_rng(0).standard_t(3, (2, 30_000))
     settings = SCENE.read(own(x, x + noise) | {"losses": "tukey", "c": "3"})

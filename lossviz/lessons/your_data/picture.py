@@ -31,8 +31,9 @@ def draw(settings: Settings) -> Frame:
     if settings["line"] and not settings["optimum"]:
         return _by_hand(settings, data, points, plot)
     losses = {name: catalogue.make(name, settings) for name in settings["losses"]}
-    is_large = len(points.x) > ROUGH_ABOVE and not settings["resume"]
-    rough = [name for name, loss in losses.items() if is_large and not loss.convex]
+    # A search among several minima is slow, so the first frame cuts corners, and the next does not.
+    hurried = [name for name, loss in losses.items() if not (loss.convex or settings["resume"])]
+    rough = hurried if len(points.x) > ROUGH_ABOVE else []
     fits = {
         name: points.rough_fit(loss, ROUGH_ROWS) if name in rough else points.fit(loss)
         for name, loss in losses.items()
@@ -45,7 +46,11 @@ def draw(settings: Settings) -> Frame:
         plot.curve(name, x, each.predict(x), each.loss.title, near=0.9 - 0.3 * row)
 
     folds = data.folds(settings["degree"], settings["edits"])
-    costs = {n: cost(folds.misses(loss), settings) for n, loss in losses.items() if folds.bases}
+    costs = {
+        name: cost(folds.misses(loss, fits[name] if name in hurried else None), settings)
+        for name, loss in losses.items()
+        if folds.bases
+    }
     readouts = [_card(points, each, costs.get(name), judge.loss) for name, each in fits.items()]
     sentence = _sentence(len(points.x), len(shown), losses, costs, rough)
     if settings["line"]:  # Hers has no unseen points, so all are scored on these.
@@ -68,7 +73,7 @@ def draw(settings: Settings) -> Frame:
     facts: dict[str, Any] = {n: each.coefficients for n, each in fits.items() if len(shown) < DENSE}
     facts["costs"] = {name: float(each.mean()) for name, each in costs.items()}
     sentence += shortfall(fits)
-    resume = "exact" if rough else ""
+    resume = "exact" if hurried else ""
     return Frame(
         plots, readouts, sentence, facts, FIT_LAYOUT, editable=True, notice=data.note, resume=resume
     )

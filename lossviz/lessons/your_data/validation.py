@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.fitting import Basis, fit_basis
+from lossviz.fitting import Basis, Fit, fit_basis, newton
+from lossviz.fitting.basis import least_squares
 from lossviz.fitting.sampling import scatter, subsample, typical_size
 from lossviz.losses import Loss
 from lossviz.scene.controls import Settings
@@ -43,10 +44,19 @@ class Folds:
         self.bases = [Basis(self.x[~each], degree) for each in self.unseen] if is_enough else []
         self.misses = lru_cache(maxsize=12)(self._misses)
 
-    def _misses(self, loss: Loss) -> Floats:
+    def _misses(self, loss: Loss, near: Fit | None = None) -> Floats:
+        """`near` skips the search among minima. That is quicker, but it has seen every point."""
         predicted = np.empty(len(self.x))
         for unseen, basis in zip(self.unseen, self.bases, strict=True):
-            predicted[unseen] = fit_basis(basis, self.y[~unseen], loss).predict(self.x[unseen])
+            x, y = self.x[unseen], self.y[~unseen]
+            if near:
+                start = least_squares(basis.rows, near.predict(basis.x) - near.level)
+                weights, _ = newton.minimise(
+                    basis.rows, y - near.level, loss, start, 8, tolerance=1e-6
+                )
+                predicted[unseen] = weights @ basis.at(x) + near.level
+            else:
+                predicted[unseen] = fit_basis(basis, y, loss).predict(x)
         misses = predicted - self.y
         return np.where(np.abs(misses) > 1e-12 * typical_size(self.y), misses, 0)  # Not rounding.
 

@@ -47,6 +47,9 @@ def suggested(table):
         ("Date,Time,y / 1970-01-02,01:00,5 / 1970-01-02,02:00,6", "Date and Time", "y", [25 * HOUR, 26 * HOUR], [5, 6]),
         ("km,finish time / 5,0:25:00 / 10,0:52:30", "km", "finish time", [5, 10], [1500, 3150]),
         ("Name,Student ID,Hours,Exam / A,71,2,50 / B,72,3,60", "Hours", "Exam", [2, 3], [50, 60]),
+        ("2,3,kinds / 1,5,7,0 / 2,6,8,1 / 3,7,9,1", "column 1", "column 2", [1, 2, 3], [5, 6, 7]),
+        ("A note of 5 words / Data: a b / 1 5.5 / 2 6.5", "column 1", "column 2", [1, 2], [5.5, 6.5]),
+        ("i,v / 1,446.5 / 2,447.5 / 10, / 11,", "i", "v", [1, 2], [446.5, 447.5]),
         ("x,y / 1,2 / x,y / 3,4", "x", "y", [1, 3], [2, 4]),
     ],
 )  # fmt: skip
@@ -100,6 +103,7 @@ def test_values_that_slid_out_of_place_get_a_message(text, cause):
         ("1 120 / 2 135", "separator", " ", [120, 135]),
         ("1 120 / 2 135", "separator", "", [1120, 2135]),
         ('"x" "y" / "1" 5 7 / "2" 6 8', "unnamed", "first", [7, 8]),
+        ("w,t / 1,26.5,1 / 2,27.5,2", "unnamed", "first", [1, 2]),
         ("a,1999 / b,2500 / c,1700", "header_row", 0, [1999, 2500, 1700]),
         ("Version,2 / site,n / a,5 / b,6", "header_row", 2, [5, 6]),
         ("d,y / 25-03-01,5 / 25-03-20,6", "date_order", "ymd", [5, 6]),
@@ -135,6 +139,12 @@ def test_two_plausible_readings_are_asked_about(text, option, answer, ys):
 def test_dates_and_times(name, cells, expected):
     text = " / ".join([f"{name},y", *(f"{cell},1".replace("_", " ") for cell in cells.split())])
     assert points(read(text), name)[0] == expected
+
+
+@pytest.mark.parametrize("padding", range(0, 80, 3))
+def test_where_the_sample_is_cut_makes_no_difference(padding):
+    table = read(f"{'x' * padding}x,y,z / " + f"17.99{'0' * 60},10.38,122.8 / " * 800 + "1,2,3")
+    assert len(table.columns) == 3
 
 
 def test_the_visitor_can_overrule_the_rows():

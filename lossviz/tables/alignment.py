@@ -9,9 +9,9 @@ from lossviz.tables.grid import JOINT, Grid, spread
 from lossviz.tables.options import UNNAMED
 
 ADVICE = "Name every column, and put quotes around values that contain the separator."
-# Two cells that may be the halves of one number: 1,204 or 20,5.
-HALVES = re.compile(rf"(^|{JOINT})[-+$€£]?(\d+{JOINT}\d+|\d\d?\d?{JOINT}\d\d\d\.\d+)({JOINT}|$)")
-THOUSANDS = re.compile(r"\d\d\d(\.\d+)?").fullmatch
+# Two cells that may be the halves of one number, such as 20,5.
+HALVES = re.compile(rf"(^|{JOINT})[-+$€£]?\d+{JOINT}\d+({JOINT}|$)").search
+THOUSANDS = re.compile(r"\d\d\d(\.\d\d?)?").fullmatch
 
 
 def align(grid: Grid, rows: list[int], labels: list[str], unnamed: str | None) -> list[str]:
@@ -39,11 +39,16 @@ def _one_short(grid: Grid, rows: list[int], labels: list[str], unnamed: str | No
     """R leaves its row names unnamed, and some instruments their last column."""
     first = grid.column(0, rows[:100])
     is_counter = first in ([str(start + i) for i in range(len(first))] for start in (0, 1))
-    if not unnamed and grid.separator == "," and all(HALVES.search(grid.lines[r]) for r in rows):
+    if not unnamed and grid.separator == "," and all(_may_be_split(grid, row) for row in rows):
         raise ValueError(f"Row {rows[0]} has more cells than the header's {len(labels)}. {ADVICE}")
     if not unnamed and (is_counter or usual_kind(first) == "word"):
         raise AmbiguousError("The column that has no name", "unnamed", UNNAMED)
     return ["", *labels] if unnamed == "first" else [*labels, ""]
+
+
+def _may_be_split(grid: Grid, row: int) -> bool:
+    line = grid.lines[row]
+    return _has_thousands(grid.row(row)) or ("." not in line and bool(HALVES(line)))
 
 
 def _has_spilled(grid: Grid, row: int, width: int, usual: int) -> bool:
@@ -51,12 +56,11 @@ def _has_spilled(grid: Grid, row: int, width: int, usual: int) -> bool:
     cells = grid.row(row)
     if any(cells[width:]):
         return any(map(is_value, cells))
-    return len(cells) > usual and grid.separator == "," and _split_at(cells) is not None
+    return len(cells) > usual and grid.separator == "," and _has_thousands(cells)
 
 
-def _split_at(cells: list[str]) -> int | None:
-    halves = range(1, len(cells))
-    return next((i for i in halves if _is_thousands(cells[i - 1], cells[i])), None)
+def _has_thousands(cells: list[str]) -> bool:
+    return any(map(_is_thousands, cells, cells[1:]))
 
 
 def _is_thousands(left: str, right: str) -> bool:
@@ -72,7 +76,9 @@ def _check_thousands(grid: Grid, rows: list[int], index: int) -> None:
     split = {row: pair for row, pair in zip(rows, pairs, strict=True) if THOUSANDS(pair[1])}
     if not split or not all(_is_thousands(*pair) for pair in split.values()):
         return
-    others = [len(left) for left, right in pairs if left and not THOUSANDS(right)]
+    # 1,004 is suspect for its zeros, and 1,250 if every other row has such a number as 996.
+    others = {len(left) for left, right in pairs if left and not THOUSANDS(right)}
+    are_short = others == {3} and all(len(left) < 3 for left, _ in split.values())
     for row, (left, right) in split.items():
-        if right.startswith("0") or len(left) < min(others, default=0):
+        if are_short or right.startswith("0"):
             raise ValueError(f"In row {row}, {left},{right} may be one number, split. {ADVICE}")

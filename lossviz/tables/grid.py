@@ -28,9 +28,6 @@ class Grid:
     def length(self, row: int) -> int:
         return self.lines[row].count(JOINT) + 1
 
-    def follows_a_gap(self, row: int) -> bool:
-        return row - 1 not in self.lines
-
 
 def pack(every_line: Iterable[str]) -> dict[int, str]:
     """Numbers the lines that are not empty. It stops as soon as a limit is passed."""

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from itertools import islice, takewhile, zip_longest
+from itertools import islice, zip_longest
 from statistics import median
 
 from lossviz.tables.ambiguity import AmbiguousError
-from lossviz.tables.cells import SAME_DIGIT, VALUES, is_value, kind, usual_kind
+from lossviz.tables.cells import VALUES, is_value, kind, usual_kind
 from lossviz.tables.grid import Grid
 from lossviz.tables.limits import HEAD_ROWS
 
@@ -36,6 +36,7 @@ class Head:
         usual = max(median(counts.values() or [0]), 1)
         # These are data beyond doubt, unless they are years.
         self.typical = [r for r in valued if counts[r] >= usual and not self.names(self.cells[r])]
+        self.width = median([len(self.cells[row]) for row in self.typical] or [0])
 
     def _values(self, cells: list[str]) -> int:
         return sum(kind(c) == k in VALUES for c, k in zip(cells, self.kinds, strict=False))
@@ -49,9 +50,8 @@ class Head:
         cells = self.grid.row(row)
         if any(map(is_value, cells)) or sum(map(bool, cells)) < 2:
             return False
-        is_set_apart = self.grid.follows_a_gap(row) or (
-            self.grid.follows_a_gap(row - 1) and row > 2
-        )
+        # Its title may stand between the gap and it.
+        is_set_apart = any(above not in self.grid.lines for above in (row - 1, row - 2) if above)
         return len(self.names(cells)) >= (1 if is_set_apart else 2)
 
 
@@ -76,9 +76,8 @@ def find_header(head: Head) -> int:
 
 def _names_above(head: Head, row: int) -> int:
     """The best row of names in the nearest block of rows above this one, or 0."""
-    above = list(
-        takewhile(lambda r: r not in head.typical, (r for r in reversed(head.cells) if r < row))
-    )
+    last_data = max((each for each in head.typical if each < row), default=0)
+    above = [each for each in reversed(head.cells) if last_data < each < row]
     named = [each for each in above if _may_be_names(head, each)]
     block = [each for each in named if all(r in head.cells for r in range(each, named[0]))]
     return _best_names(head, row, block)
@@ -90,22 +89,23 @@ def _best_names(head: Head, first_data: int, rows: list[int]) -> int:
     def merit(row: int) -> tuple[int, ...]:
         """No values; unlike the data; the fullest; the fewest units; and then the lowest."""
         cells = head.cells[row]
-        is_like_data = any(
-            (re.search(r"\d", a) and a.translate(SAME_DIGIT) == b.translate(SAME_DIGIT))
-            or a == b != ""
-            for a, b in zip(cells, below, strict=False)
-        )
+        is_like_data = any(map(_is_alike, cells, below))
         units = sum(bool(UNIT.fullmatch(cell)) for cell in cells)
         return not any(map(is_value, cells)), not is_like_data, _fullness(head, row), -units, row
 
     return max(rows, key=merit, default=0)
 
 
+def _is_alike(a: str, b: str) -> bool:
+    """As A1 is to A2, or a category to itself."""
+    return bool(a) and re.sub(r"\d+", "0", a) == re.sub(r"\d+", "0", b)
+
+
 def _may_be_names(head: Head, row: int) -> bool:
     cells, used = head.cells[row], sum(each != "missing" for each in head.kinds)
     is_title = used > 1 and not any(cells[1:])
-    is_data = bool(head.value_columns) and is_value((cells + [""] * 200)[head.value_columns[0]])
-    is_prose = head.grid.separator == " " and len(cells) > len(head.kinds)
+    is_data = any(is_value(cells[i]) for i in head.value_columns[:1] if i < len(cells))
+    is_prose = head.grid.separator == " " and len(cells) > head.width
     return bool(head.names(cells)) and not (is_title or is_data or is_prose)
 
 

@@ -19,9 +19,8 @@ STATISTIC = (
     r"(grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|mittelwert|median|variance"
     r"|s\.?d\.?|sem|std|st(d|andard)?\.? ?(dev|err)\w*\.?"
 )
-IS_SUMMARY = re.compile(
-    rf"(?=.{{4}}|sum|avg)({STATISTIC}):?", re.I
-).fullmatch  # SD may be initials.
+# Among the data, only the bare word counts, and not SD, which may be somebody's initials.
+IS_SUMMARY = re.compile(rf"(?=.{{4}}|sum|avg)({STATISTIC}):?", re.I).fullmatch
 OPENS_SUMMARY = re.compile(rf"({STATISTIC})\b.*|.* (totals?|average|mean):?", re.I).fullmatch
 # These could be names, so they count only beside another summary.
 JOINS_SUMMARY = re.compile(r"(min(imum)?|max(imum)?|count|n|range|mode|se)[.:]?", re.I).fullmatch
@@ -66,7 +65,8 @@ def _before_the_data(head: Head, header: int) -> dict[int, str]:
     for row, cells in head.cells.items():
         if row <= header:
             continue
-        if any(map(is_value, cells)) and (header or not head.names(cells[:1] + [""] * 200)):
+        is_title = head.names(cells[:1] if len(cells) >= head.width else cells)
+        if any(map(is_value, cells)) and (header or not is_title):
             break
         if not header:
             skipped[row] = ABOVE
@@ -80,9 +80,8 @@ def _asides(head: Head, header: int, body: list[int], wordy: list[int]) -> dict[
     # Where the first column holds names, #3 is one of them.
     comment = "#" if 0 in head.value_columns else "# "
     comments = (row for row in body if lines[row].startswith(comment))
-    return {row: REPEAT for row in wordy if lines[row] == lines.get(header)} | {
-        row: COMMENT for row in comments if kind(head.grid.row(row)[0]) == "word"
-    }
+    found = {row: COMMENT for row in comments if kind(head.grid.row(row)[0]) == "word"}
+    return {row: REPEAT for row in wordy if lines[row] == lines.get(header)} | found
 
 
 def _next_table(head: Head, body: list[int], wordy: list[int]) -> float:
@@ -98,28 +97,25 @@ def _next_table(head: Head, body: list[int], wordy: list[int]) -> float:
 
 def _summaries(head: Head, rows: list[int]) -> dict[int, str]:
     """A total or a mean would pass for an outlier."""
-    found = {}
-    closing = []
-    for row in reversed(rows[-50:]):
-        cells = head.grid.row(row)
-        if any(OPENS_SUMMARY(cell) or JOINS_SUMMARY(cell) for cell in cells[:3]):
-            closing.append(row)
-        elif any(map(is_value, cells)):
-            break
-    else:
-        closing = []  # They cannot all be summaries.
-    labels = {
-        row: [cell for cell in head.grid.row(row)[:3] if OPENS_SUMMARY(cell)] for row in closing
-    }
-    names = _first_words(head, rows)
-    counts = Counter(names.values())
+    names, closing = _first_words(head, rows), _closing_summaries(head.grid, rows)
     # A label that keeps coming back, as Total does beside Men and Women, is a category.
-    if any(counts[label] <= 1 for each in labels.values() for label in each):
-        found = dict.fromkeys(closing, SUMMARY)
-    for row, name in names.items():
-        if IS_SUMMARY(name) and (counts[name] == 1 or name.lower().startswith("sub")):
-            found[row] = SUMMARY
-    return found
+    counts = Counter(name for name in names.values() if not name.lower().startswith("sub"))
+    found = [row for row, name in names.items() if IS_SUMMARY(name) and counts[name] <= 1]
+    if any(OPENS_SUMMARY(label) and counts[label] <= 1 for label in closing.values()):
+        found += closing
+    return dict.fromkeys(found, SUMMARY)
+
+
+def _closing_summaries(grid: Grid, rows: list[int]) -> dict[int, str]:
+    """The rows after the last reading that may be summaries, with their labels."""
+    found = {}
+    for row in reversed(rows[-50:]):
+        cells = grid.row(row)
+        if labels := [cell for cell in cells[:3] if OPENS_SUMMARY(cell) or JOINS_SUMMARY(cell)]:
+            found[row] = labels[0]
+        elif any(map(is_value, cells)):
+            return found
+    return {}  # They cannot all be summaries.
 
 
 def _first_words(head: Head, rows: list[int]) -> dict[int, str]:

@@ -140,9 +140,9 @@ def _is_one_column(lines: list[str], separator: str, options: Options) -> bool:
         return False  # It puts quotes around a comma that is no separator.
     lines = [",".join(record).strip() for record in records]
     whole = [is_value(line) for line in lines]
-    first = whole.index(True) if any(whole) else len(lines)
-    if 2 * sum(whole) <= sum(map(bool, lines[first:])):
+    if 2 * sum(whole) <= sum(bool(re.match(r"\W*\d", line)) for line in lines):
         return False
+    first = whole.index(True)
     body = [line for line in lines[first:] if is_value(line)]
     header = re.sub(r" [(\[].*?[)\]]", "", lines[first - 1]) if first else ""
     if any(separator not in line for line in body):

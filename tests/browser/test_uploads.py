@@ -93,6 +93,10 @@ def test_clearing_frees_the_upload(server, page):
 def test_a_file_past_the_limit_is_refused_in_words(page):
     upload(page, bytes(26 * 2**20), "big.csv")
     expect(notice(page)).to_have_text("big.csv: The file is larger than the limit of 20 MB.")
+    click(page, "Paste cells")
+    page.locator("textarea").evaluate("box => { box.hidden = true; box.value = '1'.repeat(27e6) }")
+    click(page, "Use these cells")
+    expect(notice(page)).to_contain_text("Pasted cells: The file is larger than the limit")
 
 
 def test_pasted_cells_with_ambiguous_dates_and_a_bad_row(page):

@@ -82,7 +82,7 @@ class Upload:
 
 
 _uploads: dict[str, Upload] = {}
-_lock = threading.Lock()
+_lock = threading.RLock()
 
 
 def _held(besides: Upload) -> int:
@@ -92,9 +92,11 @@ def _held(besides: Upload) -> int:
 def store(name: str, content: bytes, replaces: str = "", token: str = "") -> str:
     """Gives the new token. The file that it replaces stays until this one can be plotted."""
     upload, token = Upload(name[:200], content), token or secrets.token_urlsafe(24)
+    with _lock:
+        upload.resize(upload.size)  # Another may have come while this one was being read.
+        _uploads[token] = upload
     old = _uploads.get(replaces)
     upload.previous = withdraw(replaces) if old and old.previous else replaces
-    _uploads[token] = upload
     return token
 
 

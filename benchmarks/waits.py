@@ -41,7 +41,7 @@ def browsing(browser, server):
     visit(page := browser.new_page(viewport=LAPTOP), server.url)
     for lesson in PAGES.values():
         page.get_by_test_id("stTopNavSection").filter(has_text=lesson.group).click()
-        entry = page.get_by_role("link", name=lesson.menu)
+        entry = page.get_by_role("menuitem", name=lesson.menu)
         entry.wait_for()
         sentence = lesson.scene.at(lesson.scene.opening).sentence
         with timed("Page switch"):

@@ -94,7 +94,7 @@ def settle(page):
 
 def navigate(page, lesson):
     page.get_by_test_id("stTopNavSection").filter(has_text=lesson.group).click()
-    page.get_by_role("link", name=lesson.menu).click()
+    page.get_by_role("menuitem", name=lesson.menu).click()
     settle(page)
 
 

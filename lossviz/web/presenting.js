@@ -27,7 +27,8 @@ export function addLecture(panel, { steps, scene, path }, hostFor, signal) {
   addEventListener("keydown", (event) => {
     const isLecturing = lecture.index !== null;
     const onScreen = isLecturing ? lecture.panel : panel;
-    const way = event.altKey || event.metaKey || event.target.matches?.("[type=text]") ? 0 : CLICKER[event.key];
+    const isTyping = event.target.matches?.("[type=text]") && event.key.startsWith("Arrow");
+    const way = event.altKey || event.metaKey || isTyping ? 0 : CLICKER[event.key];
     if (hidesAnswers(event)) onScreen.veil(!onScreen.veiled);
     else if (way && isLecturing) lecture.turn(way);
     else if (event.key === "PageDown" && panel.presenting && !isEmbedded) {

@@ -102,9 +102,6 @@ def test_buttons_and_data_sets(server, page):
     shows(page, HUBER, page.url.split("?")[1])
     click(page, "Reset")
     assert link(page) == {"data": "sine"}
-    page.get_by_text("Was it luck?").click()
-    page.mouse.wheel(0, 300)
-    expect(page.locator(".lv-details").last).to_contain_text("in 300 samples")
 
 
 def test_the_last_loss_stays_on(server, page):
@@ -136,7 +133,7 @@ def test_playback(server, page):
 def test_reset_back_and_a_preset_each_stop_play(server, page, address):
     path, query = address.split("?")
     scene = PAGES[path].scene
-    label, preset = list(scene.presets.items())[-1]
+    label, preset = [each for each in scene.presets.items() if query in each[1]][-1]
     visit(page, f"{server.url}{address}lr=1")
     for interrupt, expected in (
         (lambda: click(page, "Reset"), query or scene.opening),

@@ -26,7 +26,7 @@ def test_page_down_alone_walks_a_legible_lecture(server, new_page, size):
     for each in STEPS:
         arrive(page, each)
         answers = step(page).locator(
-            ".lv-sentence, .lv-readout, .lv-marks .line:not(.guide, .axis)"
+            ".lv-sentence, .lv-readout, .lv-marks .line:not(.guide, .axis, .given)"
         )
         if each.question:
             expect(step(page).locator("h2")).to_have_text(each.question)

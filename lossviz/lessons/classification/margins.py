@@ -94,7 +94,9 @@ def draw(settings: Settings) -> Frame:
         note = f"finds {found[name]} of {crosses} crosses"
         readouts.append(Readout(loss.label, f"turns {turns[name]:.0f}°", note, loss.name))
     most = losses[max(turns, key=lambda name: turns[name])]
-    _draw_boundary(plot, f"{most.name} ghost", "without it", _boundary(most, crosses), near=0.1)
+    _draw_boundary(
+        plot, f"{most.name} ghost", "without the wrong label", _boundary(most, crosses), near=0.1
+    )
     plot.marks.sort(
         key=lambda mark: not {"squared", "ghost"} & set(mark.style.split())
     )  # The widest lie under.

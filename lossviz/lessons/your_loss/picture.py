@@ -26,7 +26,8 @@ LAYOUTS = {
     "formula": '"penalty fit" 1fr "gradient run" 1fr / 1fr 1fr',
     "hand": '"gradient fit" 3fr "penalty run" 2fr / 1fr 1fr',
 }
-GRID = AXES[0].grid(181) + 1e-3  # Clear of the round numbers at which a formula may jump.
+# Clear of the round numbers at which a formula may jump, but very near a corner at 0.
+GRID = np.sort(np.append(AXES[0].grid(180), [-1e-6, 1e-6]))
 CHARTED = np.arange(0, EPOCHS + 1, 3)
 LOST = 1e6
 

@@ -5,6 +5,7 @@ import { Feed } from "./feed.js";
 import { keyOf } from "./state.js";
 import { View } from "./view.js";
 
+const WORD_TIME = 100;
 const OFFLINE = "The server cannot be reached, so the picture may be out of date. Trying again…";
 
 export class LiveView {
@@ -58,19 +59,30 @@ export class LiveView {
   }
 
   schedule() {
-    this.scheduled ??= requestAnimationFrame(() => {
+    this.scheduled ??= requestAnimationFrame((time) => {
       this.scheduled = null;
       const next = this.feed.next();
-      if (next) this.draw(next);
-      if (next && !next.isCurrent) this.schedule();
+      if (next) this.draw(next, this.hasTimeForWords(time));
+      else if (this.view.owesWords && this.hasTimeForWords(time)) this.view.drawWords();
+      if (this.view.owesWords || (next && !next.isCurrent)) this.schedule();
       this.markIfStalled(Boolean(next));
     });
   }
 
-  draw({ frame, isCurrent }) {
+  // Words are a quarter of a redraw's cost. If a drag drops frames, they follow ten times a second.
+  hasTimeForWords(time) {
+    const gap = time - this.lastTime;
+    if (gap > 25 && gap < WORD_TIME) this.strainedUntil = time + 5 * WORD_TIME;
+    this.lastTime = time;
+    if (this.state.live && time < this.strainedUntil && time < this.wordedAt + WORD_TIME) return false;
+    this.wordedAt = time;
+    return true;
+  }
+
+  draw({ frame, isCurrent }, withWords) {
     this.frame = frame;
     this.root.classList.toggle("lv-blocked", Boolean(frame.error));
-    if (!frame.error) this.view.draw(frame);
+    if (!frame.error) this.view.draw(frame, withWords);
     this.drawNotice();
     this.ondraw(frame, isCurrent);
     clearTimeout(this.pause);

@@ -24,10 +24,17 @@ export class View {
     return this.figures.get(this.frame.order[0]);
   }
 
-  draw(frame) {
+  draw(frame, withWords) {
     this.frame = frame;
     if (this.changed.order([frame.order, frame.layout])) this.arrange(frame);
     for (const [name, figure] of this.figures) figure.draw(frame.figures[name]);
+    this.owesWords = true;
+    if (withWords) this.drawWords();
+  }
+
+  drawWords() {
+    const { frame } = this;
+    this.owesWords = false;
     this.drawCards(Object.values(frame.readouts));
     if (this.changed.listings(frame.listings)) this.drawListings(frame.listings);
     if (this.changed.code(frame.code)) this.code.replaceChildren(...frame.code.map(codeBlock));

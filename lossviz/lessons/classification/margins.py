@@ -50,7 +50,9 @@ def margin_controls(settings: Settings) -> Iterator[Control]:
     yield Several("losses", "Losses", list(LOSSES)[:5], labels)
     place = "side" if "focal" in settings["losses"] else "hidden"
     yield Slider("gamma", "γ: how far focal loss ignores easy points", 2.0, GAMMAS, place=place)
-    yield Count("crosses", f"Crosses among the {COUNT} points", COUNT // 2, range(3, COUNT // 2 + 1))
+    yield Count(
+        "crosses", f"Crosses among the {COUNT} points", COUNT // 2, range(3, COUNT // 2 + 1)
+    )
     yield Slider("x", "x of the stray", -4.0, (ACROSS.low, ACROSS.high), place="hidden")
     yield Slider("y", "y of the stray", 3.5, (UP.low, UP.high), place="hidden")
     yield from choosing_controls()

@@ -26,33 +26,82 @@ def suggested(table):
         ("t    v / 0.0  1.5", "t", "v", [0], [1.5]),
         ("# a b / 1.000e+00 2.5e+00 / 3 4", "a", "b", [1, 3], [2.5, 4]),
         ("t (s) v (m/s) / 1 2,5 / 3 4,5", "t (s)", "v (m/s)", [1, 3], [2.5, 4.5]),
-        ("city       a b    n / New York   1      5 / Bern       2      6", "a b", "n", [1, 2], [5, 6]),
-        ('18.0  8\t"a, b" / 15.0  6\t"c d e" / 1 2\t"f"', "column 1", "column 2", [18, 15, 1], [8, 6, 2]),
+        (
+            "city       a b    n / New York   1      5 / Bern       2      6",
+            "a b",
+            "n",
+            [1, 2],
+            [5, 6],
+        ),
+        (
+            '18.0  8\t"a, b" / 15.0  6\t"c d e" / 1 2\t"f"',
+            "column 1",
+            "column 2",
+            [18, 15, 1],
+            [8, 6, 2],
+        ),
         ("name,n / Room 12 A,5 / Room 13 B,6", None, "n", [1, 2], [5, 6]),
         ("sales / 1 120 / 2 135", None, "sales", [1, 2], [1120, 2135]),
-        ("Updated,2024-06-28 / Country,2021,2022 / A,5.5,6.5 / B,7.5,8.5", "2021", "2022", [5.5, 7.5], [6.5, 8.5]),
+        (
+            "Updated,2024-06-28 / Country,2021,2022 / A,5.5,6.5 / B,7.5,8.5",
+            "2021",
+            "2022",
+            [5.5, 7.5],
+            [6.5, 8.5],
+        ),
         ("1880,-.17,*** / 1881,-.18,-.16", "column 1", "column 2", [1880, 1881], [-0.17, -0.18]),
         ("Sample,Temp / A1,ERR / A2,20.5", None, "Temp", [2], [20.5]),
         ("Sample,Temp / A1,broken / A2,20.5", None, "Temp", [2], [20.5]),
         ("Shop,2024 / a,5 / b,6", None, "2024", [1, 2], [5, 6]),
         ("name,born / a,1990 / b,1991", None, "born", [1, 2], [1990, 1991]),
-        ("Time\tTemperature / seconds\tdegrees C / 1\t20 / 2\t21", "Time", "Temperature", [1, 2], [20, 21]),
+        (
+            "Time\tTemperature / seconds\tdegrees C / 1\t20 / 2\t21",
+            "Time",
+            "Temperature",
+            [1, 2],
+            [20, 21],
+        ),
         ("Time,Heat, / ,Trial 1,Trial 2 / 1,5,7 / 2,6,8", "Time", "Trial 1", [1, 2], [5, 6]),
         ("lat,lon / 52.5,13.4 /  / t,v / 1,5 / 2,6 / 3,7", "t", "v", [1, 2, 3], [5, 6, 7]),
         ("year,ppm / 2001,370.5,-1 / 2002,372.5,-1", "year", "ppm", [2001, 2002], [370.5, 372.5]),
         ("x,y / 1,5 kg / 2,6 kg", "x", "y", [1, 2], [5, 6]),
         ("x,y / 1,5 kg / 2,600 g / 3,7 kg", "x", "y", [1, 3], [5, 7]),
-        ("year,month,decimal date,average / 1958,3,1958.2,315.7 / 1958,4,1958.3,317.5", "decimal date", "average", [1958.2, 1958.3], [315.7, 317.5]),
+        (
+            "year,month,decimal date,average / 1958,3,1958.2,315.7 / 1958,4,1958.3,317.5",
+            "decimal date",
+            "average",
+            [1958.2, 1958.3],
+            [315.7, 317.5],
+        ),
         ("year,month,rain / 1970,1,5 / 1970,2,6", "year-month", "rain", [0, 31 * DAY], [5, 6]),
-        ("Date,Time,y / 1970-01-02,01:00,5 / 1970-01-02,02:00,6", "Date and Time", "y", [25 * HOUR, 26 * HOUR], [5, 6]),
+        (
+            "Date,Time,y / 1970-01-02,01:00,5 / 1970-01-02,02:00,6",
+            "Date and Time",
+            "y",
+            [25 * HOUR, 26 * HOUR],
+            [5, 6],
+        ),
         ("km,finish time / 5,0:25:00 / 10,0:52:30", "km", "finish time", [5, 10], [1500, 3150]),
         ("Name,Student ID,Hours,Exam / A,71,2,50 / B,72,3,60", "Hours", "Exam", [2, 3], [50, 60]),
         ("2,3,kinds / 1,5,7,0 / 2,6,8,1 / 3,7,9,1", "column 1", "column 2", [1, 2, 3], [5, 6, 7]),
-        ("A note of 5 words / Data: a b / 1 5.5 / 2 6.5", "column 1", "column 2", [1, 2], [5.5, 6.5]),
+        (
+            "A note of 5 words / Data: a b / 1 5.5 / 2 6.5",
+            "column 1",
+            "column 2",
+            [1, 2],
+            [5.5, 6.5],
+        ),
         ("i,v / 1,446.5 / 2,447.5 / 10, / 11,", "i", "v", [1, 2], [446.5, 447.5]),
+        (
+            "when v / 1970-01-01 01:00 5 / 1970-01-01 02:00 6",
+            "column 1 and when",
+            "v",
+            [HOUR, 2 * HOUR],
+            [5, 6],
+        ),
         ("x,y / 1,2 / x,y / 3,4", "x", "y", [1, 3], [2, 4]),
     ],
-)  # fmt: skip
+)
 def test_what_is_plotted(text, x, y, xs, ys):
     assert suggested(read(text)) == (x, y, xs, ys)
 
@@ -67,10 +116,13 @@ def test_what_is_plotted(text, x, y, xs, ys):
         ("n,x,y / a,1,2 / b,3,6 / Max,2,4", {}),
         ("n,x,y / a,1,2 / SD,2,4 / b,3,6", {}),
         ("n,x,y / Total Recall,1,2 / b,3,6", {}),
-        ("mass,stretch / 1,2 / 2,4 /  / volts,amps / 10,0.1", {5: "in another table", 6: "in another table"}),
+        (
+            "mass,stretch / 1,2 / 2,4 /  / volts,amps / 10,0.1",
+            {5: "in another table", 6: "in another table"},
+        ),
         ("x y z / 1 2 3 / 4   6 / 7 8 9", {3: "not as many cells as the other rows"}),
     ],
-)  # fmt: skip
+)
 def test_what_is_skipped_and_why(text, reasons):
     table = read(text)
     assert table.select(*table.suggested).reasons == reasons
@@ -127,7 +179,11 @@ def test_two_plausible_readings_are_asked_about(text, option, answer, ys):
         ("d", "Jan Feb Dec Jan", [0, 31 * DAY, 334 * DAY, 365 * DAY]),
         ("d", "2024/03/14_9:05:00_AM_GMT+4", [seconds(2024, 3, 14, 5, 5)]),
         ("d", "12:00_EST", [17 * HOUR]),
-        ("d", "2024-03-31_00:30_GMT 2024-03-31_02:30_BST", [seconds(2024, 3, 31, 0, 30), seconds(2024, 3, 31, 1, 30)]),
+        (
+            "d",
+            "2024-03-31_00:30_GMT 2024-03-31_02:30_BST",
+            [seconds(2024, 3, 31, 0, 30), seconds(2024, 3, 31, 1, 30)],
+        ),
         ("d", "12/31/68 12/31/69", [seconds(1968, 12, 31), seconds(1969, 12, 31)]),
         ("d", "12/31/99 12/31/00", [seconds(1999, 12, 31), seconds(2000, 12, 31)]),
         ("d", "36:00:00", [129600]),
@@ -135,7 +191,7 @@ def test_two_plausible_readings_are_asked_about(text, option, answer, ys):
         ("d", "23:30 00:00", [23.5 * HOUR, 24 * HOUR]),
         ("d", "09:00 21:00 08:00", [9 * HOUR, 21 * HOUR, 8 * HOUR]),
     ],
-)  # fmt: skip
+)
 def test_dates_and_times(name, cells, expected):
     text = " / ".join([f"{name},y", *(f"{cell},1".replace("_", " ") for cell in cells.split())])
     assert points(read(text), name)[0] == expected

@@ -184,7 +184,8 @@ def test_the_finished_frame_tests_tukey_on_points_that_it_never_saw():
 def test_on_many_rows_tukey_is_rough_at_first_and_then_exact():
     x, noise = np.random.default_rng(0).standard_t(3, (2, 30_000))
     settings = SCENE.read(own(x, x + noise) | {"losses": "tukey", "c": "3"})
-    assert "For now Tukey" in (rough := SCENE.draw(settings)).sentence
+    rough = SCENE.draw(settings)
+    assert "For now Tukey" in rough.sentence
     exact = SCENE.draw(settings | {"resume": rough.resume})
     curve = exact.plots["fit"].marks[-2]
     assert curve.y == approx(fit(x, x + noise, Tukey(3), 1).predict(curve.x)) and not exact.resume

@@ -31,15 +31,30 @@ def run_listing(loss):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("r^2", R**2), ("R**2", R**2), ("½r²", R**2 / 2), ("1/2 r^2", R**2 / 2), ("-r^2", -(R**2)),
-        ("2r", 2 * R), ("2|r|", 2 * abs(R)), ("||r| − 1|", abs(abs(R) - 1)), ("|r||r|", R**2),
-        ("ln(1 + r^2)", np.log1p(R**2)), ("ln|r|", np.log(abs(R))), ("L(r) = r·r", R**2),
-        ("2^-r^2", 2 ** -(R**2)), ("e^r", np.exp(R)), ("1e-1r", R / 10), ("√(r^2)", abs(R)),
-        ("δ(|r| - δ/2)", K * (abs(R) - K / 2)), ("max(tau r, (tau-1)r)", np.maximum(K * R, (K - 1) * R)),
-        ("r if r > 0 else -3r", np.where(R > 0, R, -3 * R)), ("-1 < r ≤ 1", abs(R) < 1),
-        ("(r>0) - (r<0)", np.sign(R)), ("clip(r, -k, k)^2", R.clip(-K, K) ** 2),
+        ("r^2", R**2),
+        ("R**2", R**2),
+        ("½r²", R**2 / 2),
+        ("1/2 r^2", R**2 / 2),
+        ("-r^2", -(R**2)),
+        ("2r", 2 * R),
+        ("2|r|", 2 * abs(R)),
+        ("||r| − 1|", abs(abs(R) - 1)),
+        ("|r||r|", R**2),
+        ("ln(1 + r^2)", np.log1p(R**2)),
+        ("ln|r|", np.log(abs(R))),
+        ("L(r) = r·r", R**2),
+        ("2^-r^2", 2 ** -(R**2)),
+        ("e^r", np.exp(R)),
+        ("1e-1r", R / 10),
+        ("√(r^2)", abs(R)),
+        ("δ(|r| - δ/2)", K * (abs(R) - K / 2)),
+        ("max(tau r, (tau-1)r)", np.maximum(K * R, (K - 1) * R)),
+        ("r if r > 0 else -3r", np.where(R > 0, R, -3 * R)),
+        ("-1 < r ≤ 1", abs(R) < 1),
+        ("(r>0) - (r<0)", np.sign(R)),
+        ("clip(r, -k, k)^2", R.clip(-K, K) ** 2),
     ],
-)  # fmt: skip
+)
 def test_what_students_type(text, expected):
     assert written(text).value(R) == approx(1.0 * expected)
     assert run_listing(written(text)) == approx(1.0 * expected)
@@ -48,16 +63,33 @@ def test_what_students_type(text, expected):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "is missing"), ("r^", "is missing, here: r^ ▸"), ("(r^2", "“)” is missing"),
-        ("r^2)", "never opened"), ("x^2", "must use r"), ("0,5r^2", "with a point"),
-        ("r2", "write * or ^"), ("kr^2", "write k*r"), ("a*r + b", "already a"),
-        ("ln r", "needs brackets"), ("max(r)", "takes 2 values"), ("foo(r)", "“foo” is not known"),
-        ("np.abs(r)", "leave out “np.”"), ("r.__class__", "“.” is not expected"),
-        ("__import__('os')", "is missing"), ("r == 0", "compare with"), ("1e999r", "too large"),
-        ("(" * 90 + "r" + ")" * 90, "nested"), ("-" * 150 + "r", "nested"), ("r+" * 200, "200 characters"),
-        ("9^9^9 r^2", "NaN"), ("r^3", "no minimum"), ("1/r", "without end"), ("r^2 + 1/(r - 1.1)", "without end near r = 1.1"), ("sqrt(r)", "Should an r be |r|?"),
+        ("", "is missing"),
+        ("r^", "is missing, here: r^ ▸"),
+        ("(r^2", "“)” is missing"),
+        ("r^2)", "never opened"),
+        ("x^2", "must use r"),
+        ("0,5r^2", "with a point"),
+        ("r2", "write * or ^"),
+        ("kr^2", "write k*r"),
+        ("a*r + b", "already a"),
+        ("ln r", "needs brackets"),
+        ("max(r)", "takes 2 values"),
+        ("foo(r)", "“foo” is not known"),
+        ("np.abs(r)", "leave out “np.”"),
+        ("r.__class__", "“.” is not expected"),
+        ("__import__('os')", "is missing"),
+        ("r == 0", "compare with"),
+        ("1e999r", "too large"),
+        ("(" * 90 + "r" + ")" * 90, "nested"),
+        ("-" * 150 + "r", "nested"),
+        ("r+" * 200, "200 characters"),
+        ("9^9^9 r^2", "NaN"),
+        ("r^3", "no minimum"),
+        ("1/r", "without end"),
+        ("r^2 + 1/(r - 1.1)", "without end near r = 1.1"),
+        ("sqrt(r)", "Should an r be |r|?"),
     ],
-)  # fmt: skip
+)
 def test_a_bad_formula_names_its_cause_and_the_picture_stays(text, cause):
     good, bad = render(
         SCENE, [Request({"k": "1"}), Request({"k": "1"}, [["set", "formula", text]])]

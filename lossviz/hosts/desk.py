@@ -20,8 +20,8 @@ AHEAD = 3  # Frames in one answer, unless the scene draws many at once.
 class Desk:
     def __init__(self, scenes: Mapping[str, Scene] = SCENES) -> None:
         self.scenes = scenes
-        self.sent: dict[str, Json] = {}  # The latest frame of each scene.
-        self.line: object = None
+        # Patches build on the latest frame of a scene, and one widget may be on show twice.
+        self.sent: dict[tuple[str, str], Json] = {}
         self.settings: Texts = {}
 
     def answer(self, text: str) -> str:
@@ -49,9 +49,7 @@ class Desk:
                 return workings(scene, texts)
         raise ValueError("no such message")
 
-    def _frames(self, scene: Scene, message: Json, line: object) -> list[object]:
-        if line != self.line:  # A reloaded page has none of the frames that patches build on.
-            self.line, self.sent = line, {}
+    def _frames(self, scene: Scene, message: Json, line: str) -> list[object]:
         wish = read_wish(compact(message))
         room = scene.batch if scene.draw_together else min(AHEAD, scene.batch)
         # In mid-drag, a scene that trains brings the next stops along for little more than one.
@@ -61,8 +59,8 @@ class Desk:
         orders = (wish.now + wish.ahead)[: 1 if wish.now and not is_dragged else room]
         reply: list[object] = []
         for order, frame in zip(orders, render(scene, [o.request for o in orders]), strict=True):
-            reply.append([*order.tag, changes(self.sent.get(scene.name, {}), frame)])
-            self.sent[scene.name] = frame
+            reply.append([*order.tag, changes(self.sent.get((line, scene.name), {}), frame)])
+            self.sent[line, scene.name] = frame
         return reply
 
 

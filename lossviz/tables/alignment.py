@@ -5,6 +5,7 @@ from collections import Counter
 
 from lossviz.tables.ambiguity import AmbiguousError
 from lossviz.tables.cells import is_value, usual_kind
+from lossviz.tables.dates import CLOCK
 from lossviz.tables.grid import JOINT, Grid, spread
 from lossviz.tables.options import UNNAMED
 
@@ -22,12 +23,13 @@ def align(grid: Grid, rows: list[int], labels: list[str], unnamed: str | None) -
         labels = _one_short(grid, rows, labels, unnamed)
     width = len(labels) or usual
     if grid.separator not in (" ", None) and (labels or grid.separator == ","):
-        for row in rows if max(lengths) > width else ():
-            if grid.length(row) > width and _has_spilled(grid, row, width, usual):
+        for row in (row for row in rows if max(lengths) > width and grid.length(row) > width):
+            if _has_spilled(grid, row, width, usual):
                 having = "the header's" if labels else "the others'"
                 raise ValueError(f"Row {row} has more cells than {having} {width}. {ADVICE}")
-    for index in range(1, width) if grid.separator == "," else ():
-        _check_thousands(grid, rows, index)
+    if grid.separator == ",":
+        for index in range(1, width):
+            _check_thousands(grid, rows, index)
     return labels + [""] * (max(lengths) - len(labels))
 
 
@@ -39,6 +41,8 @@ def _one_short(grid: Grid, rows: list[int], labels: list[str], unnamed: str | No
     """R leaves its row names unnamed, and some instruments their last column."""
     first = grid.column(0, rows[:100])
     is_counter = first in ([str(start + i) for i in range(len(first))] for start in (0, 1))
+    if usual_kind(first) == "date" and all(map(CLOCK.fullmatch, grid.column(1, rows[:100]))):
+        unnamed = unnamed or "first"  # A date and its time share one name.
     if not unnamed and grid.separator == "," and all(_may_be_split(grid, row) for row in rows):
         raise ValueError(f"Row {rows[0]} has more cells than the header's {len(labels)}. {ADVICE}")
     if not unnamed and (is_counter or usual_kind(first) == "word"):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import pairwise
 
 from lossviz.tables.cells import Kind, is_value, kind, usual_kind
 from lossviz.tables.grid import Grid, spread
@@ -12,6 +12,7 @@ from lossviz.tables.workbook_marks import UNSAVED
 
 COUNTER = re.compile(r"column 1|(.*[ _.])?id|index|row|no\.?|#", re.I).fullmatch
 CALENDAR = re.compile(r"(year|yr|yyyy)|(month|mon?|mm)|(day|dy|dd)", re.I).fullmatch
+TIME_OF_DAY = re.compile(r"(time|(uhr)?zeit|hour|clock)( ?\(.*)?|column \d+", re.I).fullmatch
 DECIMAL_DATE = re.compile(r"dec(imal)?[ _.]?(date|year)|decimal", re.I).fullmatch
 COMPACT_DATE = re.compile(r"((?:1[89]|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?")
 SERIAL_DATE = re.compile(r"[2-5]\d{4}([.,]\d+)?(e0)?").fullmatch  # From 1954 to 2064.
@@ -97,14 +98,12 @@ def _refusal(cells: list[str]) -> str:
 
 
 def _with_time(columns: list[Column]) -> Column | None:
-    for day, clock in combinations(columns, 2):
-        if day.kind == "date" and not day.is_clock and clock.is_clock:
-            is_next = clock.indices[0] == day.indices[0] + 1
-            if is_next and re.fullmatch(
-                r"(time|zeit|uhrzeit|hour|clock)\W*|column \d+", clock.name, re.I
-            ):
-                name = f"{day.name} and {clock.name}"
-                return replace(day, name=name, indices=day.indices + clock.indices)
+    """A date, and the time of day beside it. A name such as "finish time" marks a reading."""
+    for day, clock in pairwise(columns):
+        is_day = day.kind == "date" and not (day.is_clock or day.is_serial)
+        if is_day and clock.is_clock and (TIME_OF_DAY(clock.name) or day.name == "column 1"):
+            name = f"{day.name} and {clock.name}"
+            return replace(day, name=name, indices=day.indices + clock.indices)
     return None
 
 

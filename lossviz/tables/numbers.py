@@ -90,8 +90,9 @@ def _tidy(cells: list[str]) -> str:
         text = "\n".join(cell.replace("\n", "¶") for cell in cells)
     if not IS_PLAIN(text):
         text = text.translate(LOOKALIKES)
-    for pattern, replacement in REWRITES.items() if re.search(r"[^\w.,\n+-]|\d-", text) else ():
-        text = re.sub(pattern, replacement, text, flags=re.M)
+    if re.search(r"[^\w.,\n+-]|\d-", text):
+        for pattern, replacement in REWRITES.items():
+            text = re.sub(pattern, replacement, text, flags=re.M)
     return text
 
 

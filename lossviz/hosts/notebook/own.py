@@ -9,17 +9,16 @@ import numpy as np
 from lossviz.checks import Floats, finite_array, same_length
 from lossviz.lessons.your_data.controls import FITTABLE, RARE, tuning_controls
 from lossviz.lessons.your_data.model import Source, built_in
-from lossviz.lessons.your_data.picture import axes_for, mark_data
+from lossviz.lessons.your_data.picture import fit_plots
 from lossviz.lessons.your_data.validation import Estimate, cost, verdict
 from lossviz.losses import Loss, as_loss
 from lossviz.losses.loss import call
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Choice, Control, Settings, Several, Text, Texts
-from lossviz.scene.edits import Canvas, choosing_controls, edit, in_focus, read_edits
+from lossviz.scene.edits import Canvas, choosing_controls, edit, read_edits
 from lossviz.scene.frame import Frame, Readout
-from lossviz.scene.loss_plots import FIT_LAYOUT, loss_plots
-from lossviz.scene.plot import Plot
-from lossviz.scene.point_marks import mark_focus, shortfall
+from lossviz.scene.loss_plots import FIT_LAYOUT
+from lossviz.scene.point_marks import shortfall
 from lossviz.scene.scene import Gesture, Scene
 
 
@@ -74,15 +73,7 @@ def _draw(settings: Settings, data: Source, losses: dict[str, Loss]) -> Frame:
     points, folds = data.points(*prepared), data.folds(*prepared)
     fits = {name: points.fit(loss) for name, loss in losses.items()}
     *_, last = fits.values()
-    plot = Plot(data.title, data.x_axis, data.y_axes[settings["view"]])
-    plots = {"fit": plot, **loss_plots(losses, axes_for(data, losses))}
-    mark_data(plots, data, points, last, settings)
-    x = np.linspace(*points.basis.span, 150)
-    for row, (name, each) in enumerate(fits.items()):
-        plot.curve(name, x, each.predict(x), each.loss.title, near=0.9 - 0.3 * row)
-    mark_focus(plots, points, last, in_focus(settings))
-    for name in plots:
-        plots[name].description = f"Each loss's {name}."
+    plots, _ = fit_plots(settings, data, fits, last)
     costs = {loss: cost(folds.misses(loss), settings) for loss in losses.values() if folds.bases}
     readouts = [
         Readout(loss.title, str(Estimate.of(each)), "on unseen points", loss.name)

@@ -26,8 +26,9 @@ from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
 HERE = Path(__file__).parent
 PACKAGE = HERE.parent.parent
 UNUSED = re.compile(
-    r"/(tests|f2py|testing|include|lib|_examples|__pycache__|_app|streamlit|site|notebook)/"
-    r"(?<!^numpy/lib/)|_tests\.|\.pyi$|\.pxd$|\.dist-info/"
+    r"^lossviz/(_app|hosts/(streamlit|site|notebook))/"
+    r"|^numpy/(f2py|testing|_core/include|_core/lib|random/lib|random/_examples)/"
+    r"|/(tests|__pycache__)/|_tests\.|\.(pyi|pxd)$|\.dist-info/"
 )
 PYODIDE_NOTICE = """Pyodide is under the Mozilla Public License 2.0 (https://mozilla.org/MPL/2.0/).
 Its source is at https://github.com/pyodide/pyodide. It includes Python, whose licence follows."""

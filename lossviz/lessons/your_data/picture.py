@@ -1,5 +1,6 @@
 """Any of the losses, fitted to a visitor's own data."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,9 +28,8 @@ ROUGH_ABOVE, ROUGH_ROWS = 20_000, 2000  # A loss that is not convex is too slow 
 
 def draw(settings: Settings) -> Frame:
     data, points = source(settings), points_of(settings)
-    plot = Plot(f"{data.title:.60}", data.x_axis, data.y_axes[settings["view"]])
     if settings["line"] and not settings["optimum"]:
-        return _by_hand(settings, data, points, plot)
+        return _by_hand(settings, data, points)
     losses = {name: catalogue.make(name, settings) for name in settings["losses"]}
     # A search among several minima is slow, so the first frame cuts corners, and the next does not.
     hurried = [name for name, loss in losses.items() if not (loss.convex or settings["resume"])]
@@ -39,51 +39,58 @@ def draw(settings: Settings) -> Frame:
         for name, loss in losses.items()
     }
     judge = fits[settings["judge"]]
-    plots = {"fit": plot, **loss_plots(losses, axes_for(data, losses), len(fits) < 5)}
-    shown = mark_data(plots, data, points, judge, settings)
-    x = np.linspace(*points.basis.span, 150) if len(points.x) > 1 else plot.x.grid()
-    for row, (name, each) in enumerate(fits.items()):
-        plot.curve(name, x, each.predict(x), each.loss.title, near=0.9 - 0.3 * row)
-
+    plots, shown = fit_plots(settings, data, fits, judge)
     folds = data.folds(settings["degree"], settings["edits"])
     costs = {
         name: cost(folds.misses(loss, fits[name] if name in hurried else None), settings)
         for name, loss in losses.items()
-        if folds.bases
+        if folds.bases and not settings["line"]  # Her line has no unseen points to compare on.
     }
     readouts = [_card(points, each, costs.get(name), judge.loss) for name, each in fits.items()]
     sentence = _sentence(len(points.x), len(shown), losses, costs, rough)
-    if settings["line"]:  # Hers has no unseen points, so all are scored on these.
-        readouts = [_card(points, each, None, judge.loss) for each in fits.values()]
-        yours = by_hand.mark_line(plot, points, shown, judge.loss)
+    if settings["line"]:
+        yours = by_hand.mark_line(plots["fit"], points, shown, judge.loss)
         card, comparison = by_hand.beside_the_best(yours, points, judge)
         readouts, sentence = [*readouts, card], sentence if rough else comparison
     if settings["pulls"]:
-        far = outliers(
-            fits.get(robust_name(settings)) or points.fit(catalogue.make("huber", settings))
-        )
-        readouts.append(mark_pulls(plot, points, judge, far, shown[:: len(shown) // 300 + 1]))
-    mark_focus(plots, points, judge, in_focus(settings))
+        robust = fits.get(robust_name(settings)) or points.fit(catalogue.make("huber", settings))
+        some = shown[:: len(shown) // 300 + 1]
+        readouts.append(mark_pulls(plots["fit"], points, judge, outliers(robust), some))
 
-    plot.description = f"{data.y_name} against {data.x_name}, with one curve for each loss."
-    for name in "penalty", "gradient":
-        plots[
-            name
-        ].description = f"Each loss's {name}, with the {judge.loss.title} fit's residuals."
     facts: dict[str, Any] = {n: each.coefficients for n, each in fits.items() if len(shown) < DENSE}
     facts["costs"] = {name: float(each.mean()) for name, each in costs.items()}
-    sentence += shortfall(fits)
-    resume = "exact" if hurried else ""
-    return Frame(
-        plots, readouts, sentence, facts, FIT_LAYOUT, editable=True, notice=data.note, resume=resume
-    )
+    frame = Frame(plots, readouts, sentence + shortfall(fits), facts, FIT_LAYOUT)
+    return replace(frame, editable=True, notice=data.note, resume="exact" if hurried else "")
 
 
-def axes_for(data: Source, losses: dict[str, Loss]) -> LossAxes:
+def fit_plots(
+    settings: Settings, data: Source, fits: dict[str, Fit], judge: Fit
+) -> tuple[dict[str, Plot], np.ndarray]:
+    """The curves beside their losses, and the positions of the points that are drawn."""
+    points = data.points(settings["degree"], settings["edits"])
+    losses = {name: each.loss for name, each in fits.items()}
+    plot = _data_plot(settings, data, "one curve for each loss")
+    plots = loss_plots(losses, _axes_for(data, losses), named=len(fits) < 5)
+    for name, each in plots.items():
+        each.description = f"Each loss's {name}, with the {judge.loss.title} fit's residuals."
+    plots = {"fit": plot, **plots}
+    shown = _mark_data(plots, data, points, judge, settings)
+    x = np.linspace(*points.basis.span, 150) if len(points.x) > 1 else plot.x.grid()
+    for row, (name, fit) in enumerate(fits.items()):
+        plot.curve(name, x, fit.predict(x), fit.loss.title, near=0.9 - 0.3 * row)
+    mark_focus(plots, points, judge, in_focus(settings))
+    return plots, shown
+
+
+def _data_plot(settings: Settings, data: Source, showing: str) -> Plot:
+    description = f"{data.y_name} against {data.x_name}, with {showing}."
+    return Plot(f"{data.title:.60}", data.x_axis, data.y_axes[settings["view"]], description)
+
+
+def _axes_for(data: Source, losses: dict[str, Loss]) -> LossAxes:
     reach, powers = 8 * data.noise, {loss.power for loss in losses.values()}
-    return loss_axes(
-        reach, max(reach**p / p for p in powers), 1.1 * max(reach ** (p - 1) for p in powers)
-    )
+    penalty, pull = max(reach**p / p for p in powers), max(reach ** (p - 1) for p in powers)
+    return loss_axes(reach, penalty, 1.1 * pull)
 
 
 def _card(points: Points, fit: Fit, costs: Floats | None, judge: Loss) -> Readout:
@@ -117,12 +124,12 @@ def _sentence(
     return " ".join(parts)
 
 
-def _by_hand(settings: Settings, data: Source, points: Points, plot: Plot) -> Frame:
+def _by_hand(settings: Settings, data: Source, points: Points) -> Frame:
     """Only her own line, so that nothing gives the optimum away."""
     loss = catalogue.make(settings["judge"], settings)
-    shown = mark_data({"fit": plot}, data, points, points.fit(Squared()), settings)
+    plot = _data_plot(settings, data, "your line and its misses")
+    shown = _mark_data({"fit": plot}, data, points, points.fit(Squared()), settings)
     yours = by_hand.mark_line(plot, points, shown, loss)
-    plot.description = f"{data.y_name} against {data.x_name}, with your line and its misses."
     meaning = {
         "squared": "Each square's area shows what that miss costs.",
         "absolute": "Each stick's length shows what that miss costs.",
@@ -135,7 +142,7 @@ def _by_hand(settings: Settings, data: Source, points: Points, plot: Plot) -> Fr
     return Frame({"fit": plot}, [card], sentence, {"yours": yours}, editable=True, notice=data.note)
 
 
-def mark_data(
+def _mark_data(
     plots: dict[str, Plot], data: Source, points: Points, judge: Fit, settings: Settings
 ) -> np.ndarray:
     """Draw the observations, and give the positions of those drawn on the fit plot."""

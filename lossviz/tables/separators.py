@@ -1,0 +1,99 @@
+"""Finds what parts the columns of a text file."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+
+from lossviz.tables.ambiguity import AmbiguousError
+from lossviz.tables.cells import is_value, kind
+from lossviz.tables.grid import PADDING
+from lossviz.tables.limits import HEAD_ROWS
+from lossviz.tables.options import Options
+
+SAMPLE_CHARACTERS = 50_000
+MARKS = "\t;|,"
+
+
+def sample(text: str) -> list[str]:
+    """The first lines. Of the comments only the last stays, since it may name the columns."""
+    lines = text[:SAMPLE_CHARACTERS].splitlines()[:HEAD_ROWS]
+    kept = (a for a, b in pairwise([*lines, ""]) if not (a.startswith("#") and b.startswith("# ")))
+    return [line.removeprefix("# ") for line in kept]
+
+
+def spaces_as_tabs(text: str, by_wide_gaps: bool) -> str:
+    """In aligned text a single space may lie inside a name. A unit stays with its name too."""
+    gap = r"[ \t]{2,}|\t" if by_wide_gaps else r"[ \t]+(?![ \t]|[(\[][^\d\s])"
+    trimmed = "\n".join(line.strip() for line in text.splitlines())
+    trimmed = re.sub(r"(?m)^#[ \t]+", "#", trimmed)
+    return re.sub(rf'("[^"\n]*")|{gap}', lambda found: found[1] or "\t", trimmed)
+
+
+def _split(lines: Iterable[str], separator: str, by_wide_gaps: bool = False) -> list[list[str]]:
+    if separator == " ":
+        lines, separator = spaces_as_tabs("\n".join(lines), by_wide_gaps).split("\n"), "\t"
+    records = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [[cell.strip(PADDING) for cell in record] for record in records]
+
+
+def _uncovered(records: list[list[str]]) -> int:
+    """How many digits turn out to be in values. csv.Sniffer trips on titles, and on 20,5."""
+    cells = (cell for record in records if len(record) > 1 for cell in record)
+    return sum(sum(map(str.isdigit, cell)) for cell in cells if is_value(cell))
+
+
+def _merit(records: list[list[str]]) -> tuple[int, int]:
+    return (found := _uncovered(records)), -_unevenness(records) if found else 0
+
+
+def is_aligned(lines: list[str]) -> bool:
+    """Whether wide gaps alone part the values. If they also part the names, so much the better."""
+    wide, narrow = (_split(lines, " ", by_wide_gaps) for by_wide_gaps in (True, False))
+    return _uncovered(wide) >= _uncovered(narrow) and _unevenness(wide) <= _unevenness(narrow)
+
+
+def _unevenness(records: list[list[str]]) -> int:
+    lengths = Counter(len(record) for record in records if record)
+    return lengths.total() - max(lengths.values(), default=0)
+
+
+def find_separator(lines: list[str], options: Options) -> str:
+    splits = {mark: _split(lines, mark) for mark in MARKS}
+    best = max(splits, key=lambda mark: _merit(splits[mark]))
+    spaced = _split(lines, " ", is_aligned(lines))
+    rows = [record for record in spaced if any(map(is_value, record))]
+    # Spaces also lie between the words of a name, but they then leave the true separator behind.
+    leftovers = sum(any(kind(c) == "word" and set(c) & set(MARKS) for c in row) for row in rows)
+    # A comma may be part of a number, so there even a tie is worth settling by the header.
+    is_better = _merit(spaced) > _merit(splits[best]) and best == ","
+    if (is_better or _uncovered(spaced) > _uncovered(splits[best])) and 2 * leftovers < len(rows):
+        best, splits[" "] = " ", spaced
+    if not _uncovered(splits[best]):
+        return best if best in "".join(lines) else ""
+    return "" if best in ", " and _is_one_column(lines, best, options) else best
+
+
+def _is_one_column(lines: list[str], separator: str, options: Options) -> bool:
+    """Whether lines such as 20,5 or 1 120 are one value each. The header tells, if there is one."""
+    records = list(csv.reader(lines))
+    if any(len(record) > 1 and "," in "".join(record) for record in records):
+        return False  # It puts quotes around a comma that is no separator.
+    lines = [",".join(record).strip() for record in records]
+    whole = [is_value(line) for line in lines]
+    if 2 * sum(whole) <= sum(bool(re.match(r"\W*\d", line)) for line in lines):
+        return False
+    first = whole.index(True)
+    body = [line for line in lines[first:] if is_value(line)]
+    header = re.sub(r" [(\[].*?[)\]]", "", lines[first - 1]) if first else ""
+    if any(separator not in line for line in body):
+        return True
+    if separator == " " and re.search("[^-+0-9., ]", body[0]):  # A unit, or a date with its time.
+        return not (kind(body[0]) == "date" and " " in header)
+    if header:
+        return separator not in header
+    if separator == " ":
+        choices = {" ": "separate numbers", "": "one number"}
+        raise AmbiguousError(body[0], "separator", choices)
+    return options.decimal == ","

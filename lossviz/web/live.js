@@ -58,6 +58,13 @@ export class LiveView {
     }, this.state.live ? 300 : 0);
   }
 
+  // The finished frame takes the first one's place, and frames can again be fetched ahead.
+  finish(frame) {
+    this.feed.cache.set(this.key, frame);
+    this.resume = "";
+    this.follow();
+  }
+
   schedule() {
     this.scheduled ??= requestAnimationFrame((time) => {
       this.scheduled = null;
@@ -87,6 +94,7 @@ export class LiveView {
     this.ondraw(frame, isCurrent);
     clearTimeout(this.pause);
     if (isCurrent && frame.resume) this.carryOn(frame);
+    else if (isCurrent && this.resume) this.finish(frame);
   }
 
   // A picture that has fallen behind its controls must not pass for the truth.

@@ -54,14 +54,18 @@ def test_a_point_moves_at_once_and_its_frames_do_not_wait_for_each_other(server,
         start = data_spot(page, HUBER.at().plots["fit"], data.x[0], data.y[0])
         target = spot(page, "fit", 0.5, 0.8)
         relay.delay = 1
-        record(page)
+        # The curve is watched, since on a busy machine the sentence follows less often.
+        page.locator(".lv-main .line.squared").evaluate("""curve => {
+            window.redraws = 0;
+            new MutationObserver(() => redraws++).observe(curve, { attributeFilter: ["d"] });
+        }""")
         page.mouse.move(*start)
         page.mouse.down()
         page.mouse.move(*target, steps=20)
         ring = page.locator(".lv-ring").bounding_box()
         assert (ring["x"] + 24, ring["y"] + 24) == pytest.approx(target, abs=2)
-        assert page.evaluate("sentences") == []
-        page.wait_for_function("sentences.length > 5", timeout=5000)  # One by one, that takes 12 s.
+        assert page.evaluate("redraws") == 0
+        page.wait_for_function("redraws > 5", timeout=5000)  # One by one, that takes 12 s.
 
 
 def test_a_restart_in_mid_drag_is_reported_and_loses_nothing(page):

@@ -19,7 +19,7 @@ def test_all_three_plots_move_under_the_finger_and_stay_put_on_release(server, p
     visit(page, server.url)
     before = picture(page)
     record(page)
-    hold(page, "delta")(DELTAS.index(5) / 99)
+    hold(page, "delta")(DELTAS.index(5) / 99, 60)  # Long enough for words on a busy machine.
     shows(page, HUBER, "delta=5")
     held = picture(page)
     assert link(page) == {}

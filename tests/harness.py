@@ -161,6 +161,14 @@ def jupyterlab(page, folder, cells, **environment):
             timeout=90_000,
         )
         page.evaluate("jupyterapp.shell.collapseLeft()")
-        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        # JupyterLab may call its kernel idle before it is ready to run cells and show widgets.
+        for _ in range(6):
+            page.wait_for_timeout(1500)
+            page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+            deadline = time.monotonic() + 15
+            while not page.locator(DRAWN).count() and time.monotonic() < deadline:
+                page.wait_for_timeout(100)
+            if page.locator(DRAWN).count():
+                break
         page.wait_for_selector(DRAWN, state="attached")
         yield

@@ -24,6 +24,13 @@ def test_two_panels_in_jupyterlab(installed, browser, tmp_path):
         page.keyboard.press("ArrowLeft")
         expect(first).to_contain_text(HUBER.at("delta=92&spikes=9").sentence)
         assert picture(page)["fit"] == other
-        page.locator(".jp-CodeCell .cm-content").nth(2).press("Control+Enter")
-        expect(page.locator(".jp-OutputArea").last).to_contain_text(f"now 92.0 {installed}")
+        # A widget's state reaches the kernel a moment after its picture, so the cell may run again.
+        output, expected = page.locator(".jp-OutputArea").last, f"now 92.0 {installed}"
+        for _ in range(10):
+            page.locator(".jp-CodeCell .cm-content").nth(2).click()
+            page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
+            page.wait_for_timeout(500)
+            if expected in output.inner_text():
+                break
+        expect(output).to_contain_text(expected)
     page.close()

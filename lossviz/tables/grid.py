@@ -1,5 +1,6 @@
 """A file's cells as text, whichever kind of file they came from."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -44,6 +45,11 @@ def pack(every_line: Iterable[str]) -> dict[int, str]:
         if row > MAX_ROWS and (len(lines) > MAX_ROWS + HEAD_ROWS or row > LAST_ROW):
             raise ValueError(TOO_MANY_ROWS)
     return lines
+
+
+def as_shown(cell: str) -> str:
+    """Without the e0 that marks a workbook's own numbers."""
+    return re.sub(r"(?<=\d)e0$", "", cell)
 
 
 def spread(rows: list[int], count: int = 300) -> list[int]:

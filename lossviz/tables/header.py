@@ -7,7 +7,7 @@ from statistics import median
 
 from lossviz.tables.ambiguity import AmbiguousError
 from lossviz.tables.cells import VALUES, is_value, kind, usual_kind
-from lossviz.tables.grid import Grid
+from lossviz.tables.grid import Grid, as_shown
 from lossviz.tables.limits import HEAD_ROWS
 
 UNIT = re.compile(
@@ -148,7 +148,4 @@ def labels(head: Head, header: int) -> list[str]:
     names = [cell or higher for cell, higher in zip(cells, above + [""] * len(cells), strict=False)]
     if names and re.match(r"# |#\w" if head.grid.separator == " " else "# ", names[0]):
         names[0] = names[0][1:]
-    # A workbook's numbers end in e0.
-    return [
-        unicodedata.normalize("NFC", " ".join(re.sub(r"(?<=\d)e0$", "", n).split())) for n in names
-    ]
+    return [unicodedata.normalize("NFC", " ".join(as_shown(name).split())) for name in names]

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from lossviz.lessons.landscape import model
 from lossviz.lessons.landscape.model import INTERCEPTS, SLOPES, STEPS, X_AXIS, Y_AXIS, Landscape
-from lossviz.losses import LOSSES, Squared
+from lossviz.losses import LOSSES
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Choice, Control, Settings, Slider, Switch, Text, Texts, Timeline
 from lossviz.scene.edits import Canvas, choosing_controls, edit, moved, read_edits
+from lossviz.scene.points import Points
 from lossviz.scene.scene import Gesture
 from lossviz.scene.stops import log_stops
+from lossviz.training.descent import stable_rate
 from lossviz.training.run import Run
 
 DOT, ENDS = -1, (-2, -3)
@@ -40,7 +42,7 @@ def _limit(settings: Settings) -> tuple[float, str] | None:
     if settings["loss"] != "squared" or settings["optimiser"] not in ("plain", "momentum"):
         return None
     try:
-        rate = model.landscape(Squared(), settings["edits"], _offset(settings)).stable_rate
+        rate = stable_rate(Points(model.X, model.Y, 1, settings["edits"]).x + _offset(settings), 1)
     except ValueError:  # A link has left too few points, and the picture says so.
         return None
     rate *= 1 + getattr(model.OPTIMISERS[settings["optimiser"]], "beta", 0)

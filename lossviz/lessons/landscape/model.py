@@ -61,12 +61,6 @@ class Landscape:
         tracer = contour_generator(slopes, intercepts, heights, line_type="Separate")
         return [list(map(np.asarray, tracer.lines(level))) for level in levels]
 
-    @property
-    def stable_rate(self) -> float:
-        """Above 2 / λmax, plain descent on squared loss diverges."""
-        features = self.problem.features
-        return float(2 / np.linalg.eigvalsh(features @ features.T / features.shape[1])[-1])
-
 
 def _crowded(reach: float) -> Floats:
     return reach * np.sinh(np.linspace(-2.5, 2.5, GRID)) / np.sinh(2.5)

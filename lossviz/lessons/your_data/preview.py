@@ -1,6 +1,5 @@
 """What the reader understood: its decisions, and the part that it gave each row and column."""
 
-import re
 from contextlib import suppress
 
 from lossviz.lessons.your_data import reading
@@ -8,6 +7,7 @@ from lossviz.lessons.your_data.picture import YOUR_DATA
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Listing, Readout
 from lossviz.scene.text import counted
+from lossviz.tables.grid import as_shown
 from lossviz.tables.options import DATE_ORDERS, DECIMALS, SEPARATORS
 from lossviz.tables.table import Selection, Table
 
@@ -55,7 +55,7 @@ def _rows(table: Table, skipped: dict[int, str], name: str) -> Listing:
     for number in sorted(numbers):
         style = "skipped" if number in skipped else "header" if number == header else "data"
         part = f"skipped: {skipped[number]}" if number in skipped else style
-        cells = (re.sub(r"(?<=\d)e0$", "", cell) for cell in table.grid.row(number)[:MOST_COLUMNS])
+        cells = map(as_shown, table.grid.row(number)[:MOST_COLUMNS])
         rows.append([number, part, *(cell[:LONGEST_CELL] for cell in cells)])
         styles.append(style)
     return Listing(f"Some rows of {name}", ["Row", "Read as"], rows, styles)

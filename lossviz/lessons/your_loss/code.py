@@ -28,10 +28,7 @@ SKETCH = """    knots = {knots}
 
 def listing(loss: Written | Sketched, library: str) -> str:
     if isinstance(loss, Sketched):
-        middle = len(KNOTS) // 2
-        knots, pulls = KNOTS.tolist(), list(loss.pulls)
-        knots.insert(middle, 0.0)
-        pulls.insert(middle, 0.0)
+        knots, pulls, _ = (each.tolist() for each in loss.corners)
         at_zero = -round(loss.value(KNOTS[:1]).item(), 9)
         body, parameter = SKETCH.format(knots=knots, pulls=pulls, at_zero=at_zero), ""
     else:

@@ -62,7 +62,7 @@ class Sketched(Loss):
     shape = "smooth"
 
     @cached_property
-    def _corners(self) -> tuple[Floats, Floats, Floats]:
+    def corners(self) -> tuple[Floats, Floats, Floats]:
         """Residuals, with the gradient and the value at each."""
         middle = len(KNOTS) // 2
         r, pulls = np.insert(KNOTS, middle, 0), np.insert(self.pulls, middle, 0.0)
@@ -70,7 +70,7 @@ class Sketched(Loss):
         return r, pulls, areas - areas[middle]
 
     def value(self, r: Floats) -> Floats:
-        corners, pulls, values = self._corners
+        corners, pulls, values = self.corners
         within = np.clip(r, corners[0], corners[-1])
         left = corners.searchsorted(within, "right") - 1
         pull = self.gradient(r)
@@ -79,7 +79,7 @@ class Sketched(Loss):
         )
 
     def gradient(self, r: Floats) -> Floats:
-        return np.interp(r, *self._corners[:2])
+        return np.interp(r, *self.corners[:2])
 
     @property
     def convex(self) -> bool:

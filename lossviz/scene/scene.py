@@ -39,7 +39,7 @@ class Scene:
     # Has the last word on an action, given the settings before and after it.
     on_change: Callable[["Scene", Settings, Settings], Settings] = lambda _, __, after: after
     # A scene that trains draws many frames at once far quicker than it draws them one by one.
-    draw_together: Callable[[Sequence[Settings]], list[Frame]] | None = None
+    draw_together: Callable[[Sequence[Settings]], Sequence[Frame | ValueError]] | None = None
     batch: int = 8  # How many frames are worth drawing at once.
 
     def all_controls(self, settings: Settings) -> Iterator[Control]:

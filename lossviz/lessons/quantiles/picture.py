@@ -1,16 +1,14 @@
 """Pinball loss: unequal costs, and the quantile curve they ask for."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from lossviz.checks import Floats
+from lossviz.lessons.quantiles.controls import SLICE, on_gesture, quantile_controls
 from lossviz.lessons.quantiles.model import STORIES, costs, pinball, sample
 from lossviz.lessons.quantiles.slice import slice_plot
 from lossviz.losses import Absolute, Loss, Pinball, Squared
-from lossviz.losses.parameters import PERCENTS, TAU
-from lossviz.scene.controls import Choice, Control, Count, Settings, Slider, Switch, Texts
-from lossviz.scene.edits import Canvas, edit, in_focus, point_controls
+from lossviz.scene.controls import Settings
+from lossviz.scene.edits import in_focus
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import loss_axes, loss_plots
 from lossviz.scene.plot import Plot
@@ -23,47 +21,11 @@ from lossviz.scene.point_marks import (
     shortfall,
 )
 from lossviz.scene.points import Points
-from lossviz.scene.scene import Gesture, Scene, seed_control
-from lossviz.scene.stops import even_stops
+from lossviz.scene.scene import Scene
 from lossviz.scene.text import counted, number
 
 FAN = (0.1, 0.25, 0.5, 0.75, 0.9)
-COSTS = (*even_stops(1, 20, 0.25), 24, 32, 49, 99)
-SLICE = -1  # The number of its handle.
 LAYOUT = '"fit slice" 1fr "fit penalty" 1fr / 3fr 2fr'
-
-
-def quantile_controls(settings: Settings) -> Iterator[Control]:
-    labels = {name: story.label for name, story in STORIES.items()}
-    yield Choice("data", "Data", "houses", labels, restarts=True)
-    story = STORIES[settings["data"]]
-    yield Choice("by", "Set", "tau", {"tau": "τ itself", "costs": "The two costs"}, carry=_same_tau)
-    low, high = story.costs
-    # The form not in use is remembered, so that switching there and back changes nothing.
-    for form, key, label, default, stops in (
-        ("tau", "tau", TAU.label, low / (low + high), PERCENTS),
-        ("costs", "low", "Cost of a prediction too low", low, COSTS),
-        ("costs", "high", "Cost of a prediction too high", high, COSTS),
-    ):
-        in_use = settings["by"] == form
-        yield Slider(
-            key, label, default, stops, place="side" if in_use else "hidden", private=not in_use
-        )
-    yield Slider("at", "Slice at", story.slices[len(story.slices) // 2], story.slices)
-    yield Count("degree", "Degree", story.degree, range(9))
-    if settings["data"] != "engel":
-        yield Count("count", "Points", 120, range(10, 201), place="more")
-        yield seed_control(0)
-    yield Switch("fan", "Show a fan of quantiles", False)
-    yield from point_controls()
-
-
-def _same_tau(settings: Settings) -> dict[str, str]:
-    """The settings from before a switch of `by`, in the form that it switches to."""
-    tau, low, high = pinball(settings).tau, settings["low"], settings["high"]
-    if abs(low / (low + high) - tau) > 1e-5:
-        low, high = costs(settings)
-    return {"low": f"{low:g}", "high": f"{high:g}", "tau": f"{tau:.5g}"}
 
 
 def draw(settings: Settings) -> Frame:
@@ -119,15 +81,6 @@ def draw(settings: Settings) -> Frame:
     facts = {"tau": loss.tau, "below": below.mean(), "bills": bills, "crossings": crossings}
     facts["slice"] = at_slice
     return Frame(plots, readouts, sentence + shortfall(fits), facts, LAYOUT, editable=True)
-
-
-def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
-    story, data = STORIES[settings["data"]], sample({**settings, "edits": ""})[0]
-    if gesture.handle == SLICE:
-        start = float(story.x.place(settings["at"])) if gesture.verb != "move" else 0
-        wanted = story.x.share(start + gesture.across)
-        return {"at": str(min(story.slices, key=lambda x: abs(x - wanted))), "chosen": str(SLICE)}
-    return edit(settings, gesture, Canvas(data.x, data.y, story.x, story.y))
 
 
 def _fan(plot: Plot, points: Points, x: Floats, chosen: float) -> int:

@@ -46,7 +46,17 @@ def _trained(losses: Sequence[Loss], rates: Sequence[float]) -> list[Floats]:
     return list(model.distances(Written(tree, ks), np.array(rates)[:, None], len(ks)))
 
 
-def draw_together(every: Sequence[Settings]) -> list[Frame]:
+def draw_together(every: Sequence[Settings]) -> Sequence[Frame | ValueError]:
+    """A formula that cannot be read yet gives its question in place of a frame."""
+    try:
+        return _draw_all(every)
+    except ValueError as error:
+        if len(every) == 1:
+            return [error]
+        return [draw_together([settings])[0] for settings in every]
+
+
+def _draw_all(every: Sequence[Settings]) -> list[Frame]:
     losses, rates = list(map(loss_of, every)), [settings["lr"] for settings in every]
     with np.errstate(all="ignore"):  # A student's formula may overflow anywhere.
         return list(map(_draw, every, losses, _trained(losses, rates) if every else []))
@@ -147,7 +157,7 @@ def draw_code(settings: Settings) -> Frame:
 YOUR_LOSS = Scene(
     "your-loss",
     loss_controls,
-    lambda settings: draw_together([settings])[0],
+    lambda settings: _draw_all([settings])[0],
     lead=("k", "lr"),
     on_gesture=on_gesture,
     draw_together=draw_together,

@@ -5,7 +5,7 @@ from lossviz.tables.columns import EMPTY, TEXT, name_key
 from lossviz.tables.options import Options
 from lossviz.tables.table import Table
 from lossviz.tables.text import read_text
-from lossviz.tables.workbook import Workbook
+from lossviz.tables.workbook import Sheet, Workbook
 
 OTHER_KINDS = {
     (b"%PDF",): "a PDF",
@@ -15,14 +15,24 @@ OTHER_KINDS = {
     (b"<?xml", b"<!DOCTYPE", b"<!doctype", b"<html"): "HTML or XML",
     (b'{"', b"{\n", b"{\r", b"[{", b"[[", b"[\n", b"[\r"): "JSON",
 }
+ZIP = b"PK\x03\x04"  # How a workbook begins.
 MOST_SEARCHED = 20  # Sheets, when none is named.
+
+
+class SheetError(ValueError):
+    """One sheet cannot be read, but the workbook has others."""
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """Text has none."""
+    return Workbook(data).sheet_names if data.startswith(ZIP) else ()
 
 
 def read(data: bytes, options: Options) -> Table:
     for signatures, kind in OTHER_KINDS.items():
         if data.startswith(signatures):
             raise ValueError(f"The file is {kind}. Save the table as CSV or XLSX.")
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(ZIP):
         return _from_workbook(Workbook(data), options)
     if options.sheet is not None:
         raise ValueError(f"There is no sheet {options.sheet!r}: the file is text, not a workbook.")
@@ -35,8 +45,8 @@ def read(data: bytes, options: Options) -> Table:
 
 def _from_workbook(book: Workbook, options: Options) -> Table:
     """The sheet that is named, or else the first visible one with data."""
-    names, wanted = tuple(sheet.name for sheet in book.sheets), options.sheet
-    listed = f"The sheets are {', '.join(map(repr, names))}."
+    wanted = options.sheet
+    listed = f"The sheets are {', '.join(map(repr, book.sheet_names))}."
     sheets = [sheet for sheet in book.sheets if not sheet.is_hidden]
     if wanted is not None:
         sheets = [sheet for sheet in book.sheets if name_key(sheet.name) == name_key(wanted)]
@@ -44,7 +54,7 @@ def _from_workbook(book: Workbook, options: Options) -> Table:
             raise ValueError(f"There is no sheet {wanted!r}. {listed}")
     poor = []
     for sheet in sheets[:MOST_SEARCHED]:
-        table = Table(book.grid(sheet), options, sheet.name, names)
+        table = _from_sheet(book, sheet, options)
         if table.has_readings and len(table.rows.data) > 1:
             return table
         poor.append(table)  # A single row is more likely a cover sheet than the data.
@@ -55,6 +65,19 @@ def _from_workbook(book: Workbook, options: Options) -> Table:
         raise AmbiguousError("No visible sheet has numbers. The table", "sheet", hidden)
     where = "The workbook" if wanted is None else f"Sheet {sheets[0].name!r}"
     raise ValueError(f"{where} has no column of numbers. {''.join(map(_why, poor)) or listed}")
+
+
+def _from_sheet(book: Workbook, sheet: Sheet, options: Options) -> Table:
+    """Among several sheets, a question or an error says which one it is about."""
+    try:
+        return Table(book.grid(sheet), options, sheet.name, book.sheet_names)
+    except ValueError as error:
+        if len(book.sheets) == 1:
+            raise
+        where = f"Sheet “{sheet.name}”:"
+        if isinstance(error, AmbiguousError):
+            raise AmbiguousError(f"{where} {error.doubt}", error.option, error.choices) from None
+        raise SheetError(f"{where} {error} Or choose another sheet.") from None
 
 
 def _why(table: Table) -> str:

@@ -57,6 +57,7 @@ class Workbook:
             for key, link in sheet.items()
             if key.endswith("}id") and link in parts
         ]
+        self.sheet_names = tuple(sheet.name for sheet in self.sheets)
 
     @_damage_in_words()
     def grid(self, sheet: Sheet) -> Grid:

@@ -28,8 +28,10 @@ GONE = "Your file is no longer in memory. Please upload it again."
 
 
 def file_controls(settings: Settings, upload: Upload) -> Iterator[Control]:
-    if len(upload.sheets) > 1 or (upload.sheets and not upload.first_sheet):
-        sheets = {name: name for name in upload.sheets}
+    sheets = {name: name for name in upload.sheets}
+    if sheets and not upload.first_sheet:  # A question or an error came before any was settled on.
+        sheets = {"": "Automatic", **sheets}
+    if len(sheets) > 1:
         yield Choice("sheet", "Sheet", upload.first_sheet, sheets, menu=True)
     for control in _overruling_controls(upload):
         yield replace(control, place="reading")

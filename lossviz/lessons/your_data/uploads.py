@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lossviz.lessons.your_data.model import Source, from_selection
 from lossviz.tables import AmbiguousError, read_table
 from lossviz.tables.options import Options
+from lossviz.tables.reading import SheetError, sheet_names
 from lossviz.tables.table import Selection, Table
 
 LIFETIME = 3600  # Seconds without its visitor,
@@ -37,8 +38,9 @@ class Upload:
         first = self.table(Options())
         if isinstance(first, Table):
             self.sheets, self.first_sheet = first.sheets, first.sheet or ""
-        elif isinstance(first, AmbiguousError):
-            self.sheets, self.first_sheet = tuple(first.choices) * (first.option == "sheet"), ""
+        elif isinstance(first, AmbiguousError | SheetError):
+            self.sheets = sheet_names(content)
+            self.first_sheet = ""
         else:
             raise first
         self.resize(self.size or 2**16 + len(content))

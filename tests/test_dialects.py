@@ -52,6 +52,7 @@ def random_file(seed):
         above + rows
     )
     answers = {"separator": separator, "decimal": mark, "date_order": DAYS.get(spelling)}
+    answers["summaries"] = "skip"
     answers["header_row"] = len(title) + 1 if has_header else 0
     content = file.getvalue().encode(pick.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
     return content, (xs, ys), answers

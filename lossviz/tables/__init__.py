@@ -24,8 +24,7 @@ Source = str | PathLike[str] | bytes | IO[bytes] | IO[str]
 def read_table(source: Source, **options: Any) -> "Table":
     """Read a path, bytes or an open file. The content, not the name, decides its kind.
 
-    The options are `sheet`, `separator`, `decimal`, `date_order`, `header_row`, `last_row`,
-    `unnamed`, `skip_hidden` and `skip_placeholders`. docs/library.md describes them.
+    The options are the fields of `Options`. docs/library.md describes them.
     """
     from lossviz.tables.reading import read  # Here, so that `import lossviz` stays quick.
 

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 
 from lossviz.tables.ambiguity import AmbiguousError
-from lossviz.tables.cells import is_value, usual_kind
+from lossviz.tables.cells import is_value, kind, usual_kind
+from lossviz.tables.columns import TIME_OF_DAY
 from lossviz.tables.dates import CLOCK
 from lossviz.tables.grid import JOINT, Grid, spread
-from lossviz.tables.options import UNNAMED
+from lossviz.tables.options import SPACED
 
 ADVICE = "Name every column, and put quotes around values that contain the separator."
 # Two cells that may be the halves of one number, such as 20,5.
@@ -19,35 +20,42 @@ def align(grid: Grid, rows: list[int], labels: list[str], unnamed: str | None) -
     """One label for each column. Raises ValueError if a separator has split a value."""
     lengths = Counter(map(grid.length, rows))
     usual = min(lengths, key=lambda length: (-lengths[length], length))
-    if labels and usual == len(labels) + 1 == min(lengths) and _is_filled(grid, rows, usual - 1):
-        labels = _one_short(grid, rows, labels, unnamed)
     width = len(labels) or usual
-    if grid.separator not in (" ", None) and (labels or grid.separator == ","):
-        for row in (row for row in rows if max(lengths) > width and grid.length(row) > width):
-            if _has_spilled(grid, row, width, usual):
-                having = "the header's" if labels else "the others'"
-                raise ValueError(f"Row {row} has more cells than {having} {width}. {ADVICE}")
+    if max(lengths) > width and (labels or grid.separator == ","):
+        spilled = _spilled(grid, rows, width, usual)
+        if spilled and labels and min(lengths) > width:
+            labels = _with_unnamed(grid, spilled, labels, unnamed)
+            width = len(labels)
+        elif spilled and grid.separator not in SPACED:
+            raise _too_many_cells(spilled[0], width)
     if grid.separator == ",":
         for index in range(1, width):
             _check_thousands(grid, rows, index)
     return labels + [""] * (max(lengths) - len(labels))
 
 
-def _is_filled(grid: Grid, rows: list[int], index: int) -> bool:
-    return all(grid.column(index, spread(rows)))
+def _too_many_cells(row: int, width: int) -> ValueError:
+    return ValueError(f"Row {row} has more cells than the table's {width} columns. {ADVICE}")
 
 
-def _one_short(grid: Grid, rows: list[int], labels: list[str], unnamed: str | None) -> list[str]:
-    """R leaves its row names unnamed, and some instruments their last column."""
-    first = grid.column(0, rows[:100])
-    is_counter = first in ([str(start + i) for i in range(len(first))] for start in (0, 1))
-    if usual_kind(first) == "date" and all(map(CLOCK.fullmatch, grid.column(1, rows[:100]))):
+def _with_unnamed(grid: Grid, rows: list[int], labels: list[str], unnamed: str | None) -> list[str]:
+    """R and pandas leave their row names unnamed, and some instruments their last column."""
+    sample = spread(rows)
+    blanks = [""] * max(min(map(grid.reach, sample)) - len(labels), 1)
+    is_day = usual_kind(grid.column(0, sample)) == "date"
+    is_stamped = is_day and all(map(CLOCK.fullmatch, grid.column(1, sample)))
+    if is_stamped and grid.separator in SPACED and len(blanks) == 1 and not TIME_OF_DAY(labels[-1]):
         unnamed = unnamed or "first"  # A date and its time share one name.
-    if not unnamed and grid.separator == "," and all(_may_be_split(grid, row) for row in rows):
-        raise ValueError(f"Row {rows[0]} has more cells than the header's {len(labels)}. {ADVICE}")
-    if not unnamed and (is_counter or usual_kind(first) == "word"):
-        raise AmbiguousError("The column that has no name", "unnamed", UNNAMED)
-    return ["", *labels] if unnamed == "first" else [*labels, ""]
+    if unnamed:
+        return blanks + labels if unnamed == "first" else labels + blanks
+    if grid.separator == "," and all(_may_be_split(grid, row) for row in rows):
+        raise _too_many_cells(rows[0], len(labels))
+    cells = grid.row(rows[0])
+    choices = {
+        "first": f"the first, so that “{labels[0]}” is {cells[len(blanks)]:.20}",
+        "last": f"the last, so that “{labels[0]}” is {cells[0]:.20}",
+    }
+    raise AmbiguousError("The column that has no name", "unnamed", choices)
 
 
 def _may_be_split(grid: Grid, row: int) -> bool:
@@ -55,12 +63,21 @@ def _may_be_split(grid: Grid, row: int) -> bool:
     return _has_thousands(grid.row(row)) or ("." not in line and bool(HALVES(line)))
 
 
-def _has_spilled(grid: Grid, row: int, width: int, usual: int) -> bool:
-    """An unquoted 1,234 pushes the rest of its row along, even if all that falls off is empty."""
-    cells = grid.row(row)
-    if any(cells[width:]):
-        return any(map(is_value, cells))
-    return len(cells) > usual and grid.separator == "," and _has_thousands(cells)
+def _spilled(grid: Grid, rows: list[int], width: int, usual: int) -> list[int]:
+    """The rows whose cells run past the last column, other than by a note beside the table."""
+    model = next((row for row in spread(rows) if grid.reach(row) <= width), None)
+    if not model:
+        return [row for row in rows if grid.length(row) > width]
+    ends_in_value = is_value(grid.column(width - 1, [model])[0])
+
+    def has_spilled(cells: list[str]) -> bool:
+        if beyond := [cell for cell in cells[width:] if cell]:
+            has_slid = is_value(cells[width - 1]) and not ends_in_value
+            return (has_slid or kind(beyond[0]) != "word") and any(map(is_value, cells))
+        # An unquoted 1,234 pushes the rest of its row along, even if all that falls off is empty.
+        return len(cells) > usual and grid.separator == "," and _has_thousands(cells)
+
+    return [row for row in rows if grid.length(row) > width and has_spilled(grid.row(row))]
 
 
 def _has_thousands(cells: list[str]) -> bool:

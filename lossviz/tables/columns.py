@@ -2,19 +2,29 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from lossviz.tables.cells import Kind, is_value, kind, usual_kind
 from lossviz.tables.grid import Grid, spread
-from lossviz.tables.numbers import mixed_units
+from lossviz.tables.header import YEAR
 from lossviz.tables.workbook_marks import UNSAVED
 
-COUNTER = re.compile(r"column 1|(.*[ _.])?id|index|row|no\.?|#", re.I).fullmatch
+COUNTER = re.compile(
+    r"(.*[ _.])?id|(?-i:.*[a-z]I[Dd])|index|idx|obs|(s\.? ?)?n[or]\.?|#|unnamed: \d+|\.\.\.\d+"
+    r"|row[ _.]?(names?|number|num|no|id)?",
+    re.I,
+).fullmatch
+STEP = re.compile(r"(.*[ _/])?(step|epoch|iter(ation)?)", re.I).fullmatch
+STAMP = re.compile(r"(wall|unix|relative)[ _]?time.*|_?time_?stamp", re.I).fullmatch
 CALENDAR = re.compile(r"(year|yr|yyyy)|(month|mon?|mm)|(day|dy|dd)", re.I).fullmatch
 TIME_OF_DAY = re.compile(r"(time|(uhr)?zeit|hour|clock)( ?\(.*)?|column \d+", re.I).fullmatch
 DECIMAL_DATE = re.compile(r"dec(imal)?[ _.]?(date|year)|decimal", re.I).fullmatch
 COMPACT_DATE = re.compile(r"((?:1[89]|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?")
+DOTTED_MONTH = re.compile(r"(0[1-9]|1[0-2])\.((?:19|20)\d\d)")
+TWO_YEARS = re.compile(r"(\d{4}) ?[-–/] ?(?:\d\d)?(\d\d)")
+STOPWATCH = re.compile(r"1:\d\d|\d+:\d\d[.,]\d+").fullmatch  # As 1:02 follows 58 and 59.
 SERIAL_DATE = re.compile(r"[2-5]\d{4}([.,]\d+)?(e0)?").fullmatch  # From 1954 to 2064.
 TEXT, EMPTY = "it holds text", "it is empty"
 
@@ -31,9 +41,11 @@ class Column:
     kind: Kind
     refusal: str = ""  # Why it is not on offer, if it is not.
     joint: str = " "
-    is_compact: bool = False  # Dates such as 20240131.
+    respell: Callable[[str], str] | None = None  # If only the whole column shows what cells mean.
     is_serial: bool = False  # Dates as a spreadsheet counts them, such as 45322.
     is_clock: bool = False  # Times with no date.
+    is_constant: bool = False
+    is_aside: bool = False  # A row's number or a note in the margin, and so no reading.
 
     def cells(self, grid: Grid, rows: list[int]) -> list[str]:
         cells, *more = (grid.column(index, rows) for index in self.indices)
@@ -41,25 +53,44 @@ class Column:
             digits = 2 * (self.joint == "-")
             pairs = zip(cells, parts, strict=True)
             cells = [a + self.joint + b.zfill(digits) if a and b else "" for a, b in pairs]
-        if self.is_compact:
-            return [re.sub(r"^(\d{4})(\d\d)(\d\d)?", _with_dashes, cell) for cell in cells]
-        return cells
+        return list(map(self.respell, cells)) if self.respell else cells
 
 
-def _with_dashes(match: re.Match[str]) -> str:
-    return "-".join(filter(None, match.groups()))
+def _compact_date(cell: str) -> str:
+    match = COMPACT_DATE.match(cell)
+    return "-".join(filter(None, match.groups())) + cell[match.end() :] if match else cell
+
+
+def _dotted_month(cell: str) -> str:
+    return DOTTED_MONTH.sub(r"\2-\1", cell)
+
+
+def _season(cell: str) -> str:
+    """The year in which one such as 2005-06 begins, or nothing if the cell is no season."""
+    match = TWO_YEARS.fullmatch(cell)
+    return match[1] if match and (int(match[1]) + 1) % 100 == int(match[2]) else ""
 
 
 def find_columns(grid: Grid, rows: list[int], labels: list[str]) -> list[Column]:
     columns: list[Column] = []
+    sample = sorted({*rows[:20], *spread(rows)})  # Even steps alone may keep time with a cycle.
     for index, label in enumerate(labels):
-        cells = [cell for cell in grid.column(index, spread(rows)) if kind(cell) != "missing"]
+        cells = [cell for cell in grid.column(index, sample) if kind(cell) != "missing"]
         cells = cells or [cell for cell in grid.column(index, rows) if kind(cell) != "missing"]
         if label or cells:
             name = _unique(label or f"column {len(columns) + 1}", columns)
-            columns.append(_column(name, index, cells[:1000]))
+            column = _column(name, index, cells[:1000])
+            is_unnamed = not label and any(labels)
+            is_index = COUNTER(label) or (is_unnamed and not columns and _are_row_numbers(cells))
+            is_note = is_unnamed and bool(columns) and len(cells) < len(sample)
+            is_aside = bool(is_index or is_note) and column.kind == "number"
+            columns.append(replace(column, is_constant=len(set(cells)) == 1, is_aside=is_aside))
     joined = (_with_time(columns), _year_month_day(grid, spread(rows), columns))
     return columns + [replace(c, name=_unique(c.name, columns)) for c in joined if c]
+
+
+def _are_row_numbers(cells: list[str]) -> bool:
+    return all(map(str.isdecimal, cells)) and not all(map(YEAR.fullmatch, cells))
 
 
 def _unique(label: str, columns: list[Column]) -> str:
@@ -73,16 +104,20 @@ def _unique(label: str, columns: list[Column]) -> str:
 def _column(name: str, index: int, cells: list[str]) -> Column:
     column = Column(name, (index,), usual_kind(cells))
     values = [cell for cell in cells if is_value(cell)]
-    if column.kind == "date":
-        return replace(column, is_clock=all(re.match(r"\d+:", cell) for cell in values))
+    distinct = set(cells)
+    if sum(bool(_season(cell)) for cell in distinct) > max(len(distinct) / 2, 1):
+        return replace(column, kind="number", respell=_season)
+    if column.kind == "date" or (column.kind == "number" and any(map(STOPWATCH, values))):
+        is_clock = all(re.match(r"\d+:", cell) for cell in values if kind(cell) == "date")
+        return replace(column, kind="date", is_clock=is_clock)
     if column.kind != "number":
         return replace(column, refusal=_refusal(cells))
-    if units := mixed_units(values):
-        return replace(column, refusal=f"it mixes units, such as {' and '.join(units)}")
+    if all(map(DOTTED_MONTH.fullmatch, values)) and min(values).startswith("0"):
+        return replace(column, kind="date", respell=_dotted_month)
     is_named_so = re.search("dat[eu]|day|month|time|yyyy", name, re.I)
     is_unmistakable = len(set(values)) >= 5 and len(values[0]) == 8
     if (is_named_so or is_unmistakable) and all(map(COMPACT_DATE.fullmatch, values)):
-        return replace(column, kind="date", is_compact=True)
+        return replace(column, kind="date", respell=_compact_date)
     if name_key(name) in ("date", "datum") and all(map(SERIAL_DATE, values)):
         return replace(column, kind="date", is_serial=True)
     return column
@@ -103,7 +138,9 @@ def _with_time(columns: list[Column]) -> Column | None:
         is_day = day.kind == "date" and not (day.is_clock or day.is_serial)
         if is_day and clock.is_clock and (TIME_OF_DAY(clock.name) or day.name == "column 1"):
             name = f"{day.name} and {clock.name}"
-            return replace(day, name=name, indices=day.indices + clock.indices)
+            is_constant = day.is_constant and clock.is_constant
+            indices = day.indices + clock.indices
+            return replace(day, name=name, indices=indices, is_constant=is_constant)
     return None
 
 
@@ -113,7 +150,7 @@ def _year_month_day(grid: Grid, rows: list[int], columns: list[Column]) -> Colum
         return None
     parts = [found[part] for part in (1, 2, 3) if part in found]
     name, indices = "-".join(c.name for c in parts), tuple(c.indices[0] for c in parts)
-    joined = Column(name, indices, "date", joint="-")
+    joined = Column(name, indices, "date", joint="-", is_constant=all(c.is_constant for c in parts))
     return joined if usual_kind(joined.cells(grid, rows)) == "date" else None
 
 
@@ -122,15 +159,27 @@ def suggest(columns: list[Column]) -> tuple[Column | None, Column]:
     offered = [column for column in columns if not column.refusal]
     joined = [column for column in offered if len(column.indices) > 1]
     parts = {index for column in joined for index in column.indices}
-    rest = [c for c in offered if not parts.intersection(c.indices)]
-    # "column 1" among real names is a saved index; among made-up names it is data.
-    if len(rest + joined) > 2 and COUNTER(rest[0].name) and rest[1].name != "column 2":
-        rest = rest[1:]
-    days = [column for column in rest if column.kind == "date" and not column.is_clock]
-    readings = [column for column in rest if column not in days] or offered[:1]
-    times = [column for column in readings[:-1] if DECIMAL_DATE(column.name)] + joined + days
-    x = next(iter(times + readings[:-1]), None)
-    return x, next((column for column in readings if column != x), readings[0])
+    rest = [c for c in offered if c in joined or not parts.intersection(c.indices)]
+    is_flat_y = len(columns) == 2 and columns[1].is_constant and columns[1].kind == "number"
+    varying = [column for column in rest if is_flat_y or not column.is_constant]
+    rest = varying if any(map(_is_reading, varying)) else rest
+    useful = [column for column in rest if not column.is_aside]
+    times = [column for column in useful if STEP(column.name) or DECIMAL_DATE(column.name)]
+    times += [column for column in joined if column in useful]
+    times += [column for column in useful if not _is_reading(column)]
+    times += [column for column in useful if STAMP(column.name)]
+    readings = [column for column in useful if column not in times]
+    if times and readings:
+        return times[0], readings[0]
+    if len(readings) > 1:
+        return readings[0], readings[1]
+    y = (readings or [column for column in rest if _is_reading(column)] or offered)[-1]
+    before = [column for column in rest if column.indices < y.indices or not _is_reading(column)]
+    return next((column for column in times + before if column != y), None), y
+
+
+def _is_reading(column: Column) -> bool:
+    return column.kind == "number" or column.is_clock
 
 
 def doubt(columns: list[Column], x: Column | None, y: Column) -> str:

@@ -3,12 +3,14 @@
 import math
 import re
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from lossviz.checks import Floats
+from lossviz.tables.ambiguity import AmbiguousError
 from lossviz.tables.days import DAY, to_days
+from lossviz.tables.options import Options
 
 HOUR = 3600
 ZONES = {
@@ -24,11 +26,16 @@ DATE = re.compile(rf"{DAY}(?:(?:t|,? +){CLOCK.pattern})?|{CLOCK.pattern}")
 HALVES = re.compile(r"([^:]*?)(?:(?:^|t|,? +)(\d+:.*))?", re.S)
 ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?\n)+")
 MINUTES_FIRST = re.compile(r"(?<![:\w])m(?:m|in)?:s(?:s|ec)?\b", re.I)
+HOURS_FIRST = re.compile(r"\bh[hr]?:m", re.I)
+STOPWATCH_NAME = re.compile(r"lap|pace|split|duration|\bmin", re.I)
+SECONDS = re.compile(r"\d+(?:[.,]\d+)?(?:e0)?")
+
+Form = Literal["date", "day of the year", "time of day", "duration"]
 
 
 class Times(NamedTuple):
     seconds: Floats  # Since 1970 in UTC, or the length of a duration. NaN where there is none.
-    is_duration: bool = False
+    form: Form = "date"
     order: str | None = None  # If it mattered.
     zone: float | None = None  # The seconds by which the first that is named is ahead of UTC.
 
@@ -37,25 +44,49 @@ def is_date(cell: str) -> bool:
     return bool(DATE.fullmatch(cell.lower()))
 
 
-def to_times(name: str, cells: list[str], order: str | None) -> Times:
+def to_times(name: str, cells: list[str], options: Options, is_x: bool) -> Times:
     if ISO.fullmatch("\n".join(cells) + "\n"):
         with suppress(ValueError):  # Long files are mostly like this, and NumPy is much quicker.
             return Times(np.array(cells, "datetime64[us]").astype(float) / 1e6)
     halves = (HALVES.fullmatch(cell.lower()) for cell in cells)
     day_texts, clock_texts = zip(*(h.groups("") if h else ("", "") for h in halves), strict=True)
     has_days = any(map(is_date, dict.fromkeys(day_texts)))
-    unit = 60 if MINUTES_FIRST.search(name) and not has_days else HOUR
+    unit = HOUR
+    if not has_days:
+        clock_texts = tuple(map(str.lower, cells))
+        unit = _leading_unit(name, clock_texts, options.clock, is_x)
     read = {text: _clock(text, unit) for text in dict.fromkeys(clock_texts)}
     clocks, zones = np.array([read[text] for text in clock_texts]).T
     zone = next(iter(zones[np.isfinite(zones)].tolist()), None)
     offsets = np.where(np.isfinite(zones), zones, zone or 0)
     if has_days:
-        days, order = to_days(name, list(day_texts), order)
+        days, order, has_years = to_days(name, list(day_texts), options.date_order)
         clocks[np.array(clock_texts) == ""] = 0
         clocks[clocks > 24 * HOUR] = np.nan
-        return Times(24 * HOUR * days + clocks - offsets, False, order, zone)
+        form: Form = "date" if has_years else "day of the year"
+        return Times(24 * HOUR * days + clocks - offsets, form, order, zone)
     is_duration = unit != HOUR or bool((clocks > 24 * HOUR).any())
-    return Times(clocks - offsets, is_duration, None, zone)
+    return Times(clocks - offsets, "duration" if is_duration else "time of day", None, zone)
+
+
+def _leading_unit(name: str, cells: tuple[str, ...], answer: str | None, is_x: bool) -> int:
+    """The seconds that a stands for in a:b, which are the same all the way down a column."""
+    text = "\n".join(dict.fromkeys(cells))
+    if MINUTES_FIRST.search(name) or re.search(r"^\d+:\d\d[.,]\d+$", text, re.M):
+        return 60  # 1:23.45 is a stopwatch's.
+    short = re.findall(r"^\d+:\d\d$", text, re.M)
+    if not short or HOURS_FIRST.search(name) or re.search(r":\d\d ?[ap]\.?m", text):
+        return HOUR
+    if answer:
+        return HOUR if answer == "h:mm" else 60
+    # 14:30 is a time of day, and so is 9:00 in an x that moves forward. 1:25 may well be a lap.
+    pairs = [tuple(map(int, each.split(":"))) for each in short]
+    is_clock_like = any(len(each) == 5 for each in short) or (is_x and pairs == sorted(pairs))
+    is_mixed = re.search(rf":\d\d:|^{SECONDS.pattern}$", text, re.M)
+    if is_clock_like and max(pairs) <= (24, 0) and not (is_mixed or STOPWATCH_NAME.search(name)):
+        return HOUR
+    choices = {"h:mm": "{} h {} min".format(*pairs[0]), "m:ss": "{} min {} s".format(*pairs[0])}
+    raise AmbiguousError(f"In column {name!r}, {short[0]}", "clock", choices)
 
 
 def through_midnight(seconds: Floats) -> Floats:
@@ -66,15 +97,15 @@ def through_midnight(seconds: Floats) -> Floats:
 
 def _clock(text: str, unit: int) -> tuple[float, float]:
     """Its seconds, and its zone's, each NaN if there are none. `unit` is that of a in a:b."""
+    if unit == 60 and SECONDS.fullmatch(text):  # Under a minute, a stopwatch shows no colon.
+        return float(text.replace(",", ".")), math.nan
     if not (match := CLOCK.fullmatch(text)):
         return math.nan, math.nan
     first, second, third, fraction, half, zone, sign, hours, minutes = match.groups("")
-    if int(second) > 59 or int(third or 0) > 60:
-        return math.nan, math.nan
-    if third:
+    if third or half:
         unit = HOUR
-    elif fraction:  # 1:23.45 is a stopwatch's.
-        unit = 60
+    if int(second) > 59 or int(third or 0) > 60 or (fraction and not third and unit == HOUR):
+        return math.nan, math.nan
     lead = int(first) % 12 + 12 * (half == "p") if half else int(first)
     seconds = lead * unit + int(second) * unit / 60 + int(third or 0) + float(f"0.{fraction[1:]}")
     ahead = (HOUR * int(hours or 0) + 60 * int(minutes or 0)) * (-1 if sign == "-" else 1)

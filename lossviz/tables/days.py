@@ -1,8 +1,6 @@
-"""Calendar days as people write them. strptime reads them, once their order is known."""
+"""Calendar days as people write them. One order of day, month and year serves a whole column."""
 
-import math
 import re
-from datetime import datetime
 from itertools import pairwise
 
 import numpy as np
@@ -11,78 +9,78 @@ from lossviz.checks import Floats
 from lossviz.tables.ambiguity import AmbiguousError
 
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|o?ber)?"
-QUARTERS = {"q1": "jan", "q2": "apr", "q3": "jul", "q4": "oct"}
+MONTHS = "January February March April May June July August September October November December"
+NUMBERED = {name[:3].lower(): str(number) for number, name in enumerate(MONTHS.split(), start=1)}
+NUMBERED |= {"q1": "1", "q2": "4", "q3": "7", "q4": "10"}
 GAP = r"(?:st|nd|rd|th)?[-/., ]+"
 WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 # Each way to write a day, with what its parts mean. Some depend on the order.
 FORMS: dict[str, str | dict[str, str]] = {
-    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)": "%Y %m %d",
-    rf"(\d{{4}}){GAP}{MONTH}{GAP}(\d\d?)": "%Y %b %d",
-    r"(\d{4})[-/m](\d\d)": "%Y %m",
-    r"(\d\d?)/(\d{4})": "%m %Y",
-    r"(\d{4})[- ]?(q\d)": "%Y %b",
-    r"(q\d)[-/ ](\d{4})": "%b %Y",
-    rf"(\d{{4}}){GAP}{MONTH}": "%Y %b",
-    rf"{MONTH}{GAP}(\d{{4}})": "%b %Y",
-    rf"(\d\d?){GAP}{MONTH}{GAP}(\d\d|\d{{4}})": "%d %b %Y",
-    rf"{MONTH}{GAP}(\d\d?){GAP}(\d\d|\d{{4}})": "%b %d %Y",
-    r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d\d|\d{4})": {
-        "dmy": "%d %m %Y",
-        "mdy": "%m %d %Y",
-        "ymd": "%Y %m %d",
-    },
-    rf"{MONTH}{GAP}(\d\d?)": {"ymd": "%b %Y", "mdy": "%b %d"},
-    rf"(\d\d?){GAP}{MONTH}": {"ymd": "%Y %b", "dmy": "%d %b"},
-    MONTH: "%b",
+    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)": "ymd",
+    rf"(\d{{4}}){GAP}{MONTH}{GAP}(\d\d?)": "ymd",
+    r"(\d{4})[-/m](\d\d?)": "ym",
+    r"(\d\d?)[-/](\d{4})": "my",
+    r"(\d{4})[- ]?(q[1-4])": "ym",
+    r"(q[1-4])[-/ ](\d{4})": "my",
+    rf"(\d{{4}}){GAP}{MONTH}": "ym",
+    rf"{MONTH}{GAP}(\d{{4}})": "my",
+    rf"(\d\d?){GAP}{MONTH}{GAP}(\d\d|\d{{4}})": "dmy",
+    rf"{MONTH}{GAP}(\d\d?){GAP}(\d\d|\d{{4}})": "mdy",
+    r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d\d|\d{4})": {"dmy": "dmy", "mdy": "mdy", "ymd": "ymd"},
+    rf"{MONTH}{GAP}(\d\d?)": {"mdy": "md", "ymd": "my"},
+    rf"(\d\d?){GAP}{MONTH}": {"dmy": "dm", "ymd": "ym"},
+    MONTH: "m",
 }
 DAY = f"{WEEKDAY}(?:{'|'.join(FORMS)})"
 PATTERNS = {re.compile(WEEKDAY + form): meaning for form, meaning in FORMS.items()}
-EPOCH = datetime(1970, 1, 1)
 LATEST_YEAR = 2049  # Two digits never mean a later one.
+# Dates are compared as the number yyyymmdd, in which a day with no year has the year 0.
+YEAR = 10_000
 
-Parts = dict[str, str]  # Such as {"%Y": "24", "%b": "jan"}.
+Found = tuple[list[str], str | dict[str, str]]  # A text's parts, and what they mean.
 
 
-def to_days(name: str, texts: list[str], order: str | None) -> tuple[Floats, str | None]:
-    """Days since 1970, NaN where there is no such day, and the order, if it matters."""
+def to_days(name: str, texts: list[str], order: str | None) -> tuple[Floats, str | None, bool]:
+    """Days since 1970 or NaN; the order, if it matters; and whether the texts give years."""
     distinct = {text: index for index, text in enumerate(dict.fromkeys(texts))}
     found = [_match(text) for text in distinct]
     orders = dict.fromkeys(each for _, meant in found if isinstance(meant, dict) for each in meant)
     if order in orders or not orders:
-        days, order = _read(found, order or ""), order if orders else None
+        dates = _read(found, order or "")
     else:
         readings = {each: _read(found, each) for each in orders}
-        days = readings[order := _settle(name, list(distinct), readings)]
-    days = days[[distinct[text] for text in texts]]
-    has_year = any("%Y" in _parts(*each, order or "") for each in found)
-    return days if has_year else _through_new_years(days), order
+        order = _settle(name, list(distinct), readings)
+        dates = readings[order]
+    dates = dates[[distinct[text] for text in texts]]
+    has_years = bool((dates > YEAR).any())
+    known = dates > YEAR if has_years else np.isfinite(dates)
+    days = np.full(len(dates), np.nan)
+    days[known] = _since_1970(dates[known] if has_years else _with_years(dates[known]))
+    return days, order if orders else None, has_years
 
 
-def _match(text: str) -> tuple[list[str], str | dict[str, str]]:
+def _match(text: str) -> Found:
     for pattern, meaning in PATTERNS.items():
         if match := pattern.fullmatch(text):
-            return [QUARTERS.get(part, part) for part in match.groups()], meaning
+            return [NUMBERED.get(part, part) for part in match.groups()], meaning
     return [], ""
 
 
-def _parts(parts: list[str], meaning: str | dict[str, str], order: str) -> Parts:
-    codes = meaning if isinstance(meaning, str) else meaning.get(order, "")
-    return dict(zip(codes.split(), parts, strict=False))
-
-
-def _read(found: list[tuple[list[str], str | dict[str, str]]], order: str) -> Floats:
-    every = [_parts(*each, order) for each in found]
-    years = _centuries({parts["%Y"] for parts in every if len(parts.get("%Y", "")) == 2})
-    days = []
-    for parts in every:
-        year = parts.get("%Y", "1970")
-        whole = {**parts, "%Y": years.get(year, year)}
-        try:
-            moment = datetime.strptime(" ".join(whole.values()), " ".join(whole))
-            days.append((moment - EPOCH).days if parts else math.nan)
-        except ValueError:
-            days.append(math.nan)
-    return np.array(days, float)
+def _read(found: list[Found], order: str) -> Floats:
+    """NaN where a part is out of range. 31 April is not: a slip must not rule an order out."""
+    every = []
+    for parts, meaning in found:
+        if isinstance(meaning, dict):
+            meaning = meaning.get(order) or next(iter(meaning.values()))
+        every.append(dict(zip(meaning, parts, strict=True)))
+    years = _centuries({each["y"] for each in every if len(each.get("y", "")) == 2})
+    dates = []
+    for each in every:
+        year = each.get("y", "0000")
+        month, day = int(each.get("m", 0)), int(each.get("d", 1))
+        is_in_range = len(year) > 1 and 1 <= month <= 12 and 1 <= day <= 31
+        dates.append(int(years.get(year, year)) * YEAR + month * 100 + day if is_in_range else None)
+    return np.array(dates, float)
 
 
 def _centuries(short: set[str]) -> dict[str, str]:
@@ -96,15 +94,15 @@ def _centuries(short: set[str]) -> dict[str, str]:
 
 def _settle(name: str, texts: list[str], readings: dict[str, Floats]) -> str:
     """The one order that reads every cell that any can. If there are several, or none, it asks."""
-    if "ymd" in readings and len(readings) == 3 and not _may_start_with_year(texts, readings):
+    if len(readings) == 3 and not _may_start_with_year(texts, readings):
         del readings["ymd"]
     readable = np.isfinite(list(readings.values()))
     fitting = [o for o, ok in zip(readings, readable, strict=True) if (ok == readable.any(0)).all()]
-    if len(fitting) == 2 and len(readings) == 2 and "ymd" in fitting and _is_monthly(texts):
+    if "ymd" in fitting and _is_monthly(texts):
         return "ymd"
     rivals = {order: readings[order] for order in fitting or readings}
-    days = np.array(list(rivals.values()))
-    differing = np.flatnonzero(np.fmax.reduce(days) > np.fmin.reduce(days))
+    dates = np.array(list(rivals.values()))
+    differing = np.flatnonzero(np.fmax.reduce(dates) > np.fmin.reduce(dates))
     if not differing.size and not fitting:  # Some cells need one order, and some another.
         differing = np.flatnonzero(readable.any(0) & ~readable.all(0))
     if not differing.size:
@@ -117,8 +115,8 @@ def _settle(name: str, texts: list[str], readings: dict[str, Floats]) -> str:
 def _may_start_with_year(texts: list[str], readings: dict[str, Floats]) -> bool:
     """25-03-01 often does. 14/03/25 hardly ever does, unless that brings the days together."""
 
-    def span(days: Floats) -> float:
-        return np.fmax.reduce(days) - np.fmin.reduce(days)
+    def span(dates: Floats) -> float:
+        return np.fmax.reduce(dates) - np.fmin.reduce(dates)
 
     if np.isnan(readings["ymd"]).all():
         return False
@@ -127,22 +125,31 @@ def _may_start_with_year(texts: list[str], readings: dict[str, Floats]) -> bool:
 
 
 def _is_monthly(texts: list[str]) -> bool:
-    """In Jan-24, Feb-24 the number is a year. In Jan-24, Jan-25 it may be a day."""
-    numbers = [re.sub(r"\D", "", text) for text in texts if text]
-    return sum(a == b for a, b in pairwise(numbers)) > (len(numbers) - 1) / 2
+    """Jan-24, Feb-24 is how a spreadsheet writes months. In Jan-24, Jan-25 they may be days."""
+    numbers = re.findall(rf"^{MONTH}[-/](\d\d)$", "\n".join(texts), re.M)
+    return sum(a == b for (_, a), (_, b) in pairwise(numbers)) > max(len(numbers) - 1, 0) / 2
 
 
-def _through_new_years(days: Floats) -> Floats:
-    """With no year, days fall in 1970, and a January straight after a December in the next."""
-    steps = np.diff(days[known := np.isfinite(days)], prepend=0)
-    if ((steps >= 0) | (steps < -270)).all():
-        years = np.cumsum(steps < 0).astype("datetime64[Y]")
-        days[known] += years.astype("datetime64[D]").astype(float)
-    return days
+def _with_years(dates: Floats) -> Floats:
+    """From 1970, or around the leap day of 1972. A January straight after autumn is a new year."""
+    steps = np.diff(dates, prepend=0)
+    is_in_order = ((steps >= 0) | (steps < -850)).all()
+    years = np.cumsum(steps < 0) if is_in_order else np.zeros(len(dates))
+    leap_years = years[dates == 229]
+    first = 1972 - leap_years[0] if leap_years.size else 1970
+    return (first + years) * YEAR + dates
 
 
-def _in_words(days: float) -> str:
-    if math.isnan(days):
+def _since_1970(dates: Floats) -> Floats:
+    """NaN for a day that its month does not have."""
+    whole = dates.astype(np.int64)
+    months = (12 * (whole // YEAR - 1970) + whole // 100 % 100 - 1).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + (whole % 100 - 1)
+    return np.where(days.astype("datetime64[M]") == months, days.astype(float), np.nan)
+
+
+def _in_words(date: float) -> str:
+    if np.isnan(date):
         return "no date"
-    date = datetime.fromordinal(EPOCH.toordinal() + int(days))
-    return f"{date.day} {date:%B %Y}"
+    year, rest = divmod(int(date), YEAR)
+    return f"{rest % 100} {MONTHS.split()[rest // 100 - 1]} {year or ''}".strip()

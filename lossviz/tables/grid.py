@@ -26,8 +26,15 @@ class Grid:
         lines, filler = self.lines, JOINT * index  # A short row ends in empty cells.
         return [(lines[row] + filler).split(JOINT, index + 1)[index].strip(PADDING) for row in rows]
 
+    def quoted(self, row: int) -> str:
+        return f"Row {row} ({', '.join(as_shown(cell) for cell in self.row(row) if cell):.60})"
+
     def length(self, row: int) -> int:
         return self.lines[row].count(JOINT) + 1
+
+    def reach(self, row: int) -> int:
+        """Its length, without the empty cells at its end."""
+        return self.lines[row].rstrip(PADDING + JOINT).count(JOINT) + 1
 
 
 def pack(every_line: Iterable[str]) -> dict[int, str]:
@@ -49,7 +56,7 @@ def pack(every_line: Iterable[str]) -> dict[int, str]:
 
 def as_shown(cell: str) -> str:
     """Without the e0 that marks a workbook's own numbers."""
-    return re.sub(r"(?<=\d)e0$", "", cell)
+    return re.sub(r"(?<=\d)e0(?=%?$)", "", cell)
 
 
 def spread(rows: list[int], count: int = 300) -> list[int]:

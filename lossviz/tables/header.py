@@ -9,6 +9,7 @@ from lossviz.tables.ambiguity import AmbiguousError
 from lossviz.tables.cells import VALUES, is_value, kind, usual_kind
 from lossviz.tables.grid import Grid, as_shown
 from lossviz.tables.limits import HEAD_ROWS
+from lossviz.tables.options import SPACED
 
 UNIT = re.compile(
     r"[(\[].*[)\]]|.?[°%].?|[$€£]|\w{1,3}/\w{1,3}\d?|[kmcµ]?[msglwv]|[kmg]?(wh|hz|pa)|hpa|h|k|ppm"
@@ -32,18 +33,21 @@ class Head:
         columns = zip_longest(*(self.cells[row] for row in valued), fillvalue="")
         self.kinds = [usual_kind(column) for column in columns]
         self.value_columns = [i for i, each in enumerate(self.kinds) if each in VALUES]
-        counts = {row: self._values(self.cells[row]) for row in valued}
+        counts = {row: self.count_values(self.cells[row]) for row in valued}
         usual = max(median(counts.values() or [0]), 1)
         # These are data beyond doubt, unless they are years.
         self.typical = [r for r in valued if counts[r] >= usual and not self.names(self.cells[r])]
         self.width = median([len(self.cells[row]) for row in self.typical] or [0])
 
-    def _values(self, cells: list[str]) -> int:
+    def count_values(self, cells: list[str]) -> int:
         return sum(kind(c) == k in VALUES for c, k in zip(cells, self.kinds, strict=False))
 
     def names(self, cells: list[str]) -> set[str]:
         """The words that stand where values usually do."""
         return {cells[i] for i in self.value_columns if i < len(cells) and kind(cells[i]) == "word"}
+
+    def shape(self, row: int) -> list[str]:
+        return [kind(cell) for cell in self.grid.row(row)[: self.grid.reach(row)]]
 
     def starts_a_table(self, row: int) -> bool:
         """A row of names after a gap. With no gap, one word alone may be a failed reading."""
@@ -67,10 +71,11 @@ def find_header(head: Head) -> int:
     for count, row in enumerate(head.typical[1 : 2 if header else PREAMBLE], start=1):
         later = _names_above(head, row)
         if later > head.typical[count - 1] and len(head.typical) > 2 * count:
-            if head.starts_a_table(later):
+            above, below = (head.shape(each) for each in (head.typical[count - 1], row))
+            if head.starts_a_table(later) and above != below:
                 return later
-            if not header and _fullness(head, later) > 1:
-                raise _question(head, later)
+            if head.starts_a_table(later) or (not header and _fullness(head, later) > 1):
+                raise _question(head, later, header)
     return header or _bare_names(head, first)
 
 
@@ -105,7 +110,7 @@ def _may_be_names(head: Head, row: int) -> bool:
     cells, used = head.cells[row], sum(each != "missing" for each in head.kinds)
     is_title = used > 1 and not any(cells[1:])
     is_data = any(is_value(cells[i]) for i in head.value_columns[:1] if i < len(cells))
-    is_prose = head.grid.separator == " " and len(cells) > head.width
+    is_prose = head.grid.separator in SPACED and len(cells) > head.width
     return bool(head.names(cells)) and not (is_title or is_data or is_prose)
 
 
@@ -135,9 +140,9 @@ def _is_years(head: Head, row: int) -> bool:
     raise _question(head, row)
 
 
-def _question(head: Head, row: int) -> AmbiguousError:
-    doubt = f"Row {row} ({', '.join(head.cells[row]):.60})"
-    return AmbiguousError(doubt, "header_row", {row: "the header", 0: "a row of data"})
+def _question(head: Head, row: int, otherwise: int = 0) -> AmbiguousError:
+    choices = {row: "the header", otherwise: "a row of data"}
+    return AmbiguousError(head.grid.quoted(row), "header_row", choices)
 
 
 def labels(head: Head, header: int) -> list[str]:
@@ -146,6 +151,6 @@ def labels(head: Head, header: int) -> list[str]:
     above = above if sum(map(bool, above)) > 1 and not any(map(is_value, above)) else []
     cells = head.grid.row(header) if header else []
     names = [cell or higher for cell, higher in zip(cells, above + [""] * len(cells), strict=False)]
-    if names and re.match(r"# |#\w" if head.grid.separator == " " else "# ", names[0]):
+    if names and re.match(r"# |#\w" if head.grid.separator in SPACED else "# ", names[0]):
         names[0] = names[0][1:]
     return [unicodedata.normalize("NFC", " ".join(as_shown(name).split())) for name in names]

@@ -10,19 +10,24 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.tables.ambiguity import AmbiguousError
+from lossviz.tables.grid import as_shown
+from lossviz.tables.options import Options
 
 CURRENCY = "[$¢£¥\u20a0-\u20c0]"
 LOOKALIKES = str.maketrans(
     "‐‑‒–—−－" "\xa0\u2009\u202f'’" "．０１２３４５６７８９", "-------" "     " ".0123456789"
 )  # fmt: skip
+UNIT = r"( ?%(?=\)?$)|(?<=\d) ?(?:[°‰]|[^\W\d_²³¹])[^\d\s,;|]{0,9}$)"
 REWRITES = {
     rf"^([-+(]?) ?{CURRENCY} ?": r"\1",
-    rf" ?(?:{CURRENCY}|%)(\)?)$": r"\1",
+    rf" ?{CURRENCY}(\)?)$": r"\1",
+    UNIT: "",
     r"^\((.*)\)$": r"-\1",
     r"^(.*\d)-$": r"-\1",
     r"^([-+]) +": r"\1",
 }
-UNIT = re.compile(r"(?<=\d) ?((?:°|[^\W\d_²³¹])[^\d\s,;|]{0,9})$", re.M)
+MULTIPLES = {"": 1, "%": 1e-2, "‰": 1e-3, "k": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9}
+ANY_DIGIT = str.maketrans("023456789", "111111111")
 IS_PLAIN = re.compile(r"[-+0-9.,eE\n]*").fullmatch
 
 
@@ -41,35 +46,60 @@ EITHER_WAY = re.compile(r"^[-+]?[1-9]\d?\d?[.,]\d\d\d$", re.M)
 
 
 def is_number(cell: str) -> bool:
-    text = UNIT.sub("", _tidy([cell]))
+    text = _bare(_lines([cell]))
     return any(reads(text) for reads in READERS.values())
 
 
 def to_numbers(
-    name: str, cells: list[str], mark: str | None, wider_mark: Callable[[str], str | None]
+    name: str, cells: list[str], options: Options, wider_mark: Callable[[str], str | None]
 ) -> tuple[Floats, str | None]:
     """The numbers, NaN where there is none, and the decimal mark, if any cell has one.
 
     Only cells such as 1,234 depend on the mark. If the column does not settle it, the file may.
     """
-    text = _without_unit(_tidy(cells))
-    marks = [mark] if mark else _proven_marks(text)
+    written = _lines(cells)
+    text = _bare(written)
+    marks = [options.decimal] if options.decimal else _proven_marks(text)
     if len(marks) != 1 and (unsure := EITHER_WAY.search(text)):
         if not (mark := wider_mark(unsure[0])):
             raise _question(name, unsure[0])
         marks = [mark]
-    return _read(text, marks[0] if marks else "."), marks[0] if marks else None
+    numbers = _read(text, marks[0] if marks else ".")
+    if text != written:
+        numbers *= _scales(name, written, numbers, options.mixed_units)
+    return numbers, marks[0] if marks else None
 
 
-def mixed_units(cells: list[str]) -> list[str]:
-    """Two units that the cells have, if none is shared by most of them."""
-    units = Counter(UNIT.findall(_tidy(cells))).most_common(2)
-    is_mixed = units and 2 * max(units[0][1], len(cells) - sum(n for _, n in units)) <= len(cells)
-    return [unit for unit, _ in units] if is_mixed else []
+def _scales(name: str, written: str, numbers: Floats, answer: str | None) -> Floats:
+    """What each number is multiplied by: 1 if all have one unit, or else as the answer says."""
+    shapes = np.array(written.translate(ANY_DIGIT).split("\n"), object)
+    known = np.isfinite(numbers)
+    counts = Counter(shapes[known])
+    suffixes = {shape: "".join(re.findall(UNIT, shape)).strip() for shape in counts}
+    units = dict(suffixes)
+    if len(set(re.findall(CURRENCY, "".join(counts)))) > 1:  # Accounts often write $ only once.
+        units = {shape: "".join(re.findall(CURRENCY, shape)) + units[shape] for shape in counts}
+    if len(set(units.values())) < 2 or answer == "ignore":
+        return np.ones(len(numbers))
+    usual = Counter(map(units.get, shapes[known])).most_common(1)[0][0]
+    is_usual = np.array([units.get(shape) == usual for shape in shapes])
+    if answer == "skip":
+        return np.where(is_usual, 1, np.nan)
+    scales = np.array([MULTIPLES.get(suffixes.get(s, "").lower(), np.nan) for s in shapes])
+    can_convert = units == suffixes and np.isfinite(scales[known]).all()
+    if answer == "convert" and can_convert:
+        return scales
+    pair = [np.argmax(known & is_usual), np.argmax(known & ~is_usual)]
+    common, odd = (as_shown(written.split("\n")[index]) for index in pair)
+    both = "{:,.12g} and {:,.12g}".format
+    choices = {"convert": both(*(numbers * scales)[pair])} if can_convert else {}
+    choices["ignore"] = both(*numbers[pair])
+    choices["skip"] = f"in different units, so only cells like {common} count"
+    raise AmbiguousError(f"In column {name!r}, {common} and {odd}", "mixed_units", choices)
 
 
 def mark_of(cells: list[str]) -> str | None:
-    marks = _proven_marks(_tidy(cells))
+    marks = _proven_marks(_bare(_lines(cells)))
     return marks[0] if len(marks) == 1 else None
 
 
@@ -83,25 +113,19 @@ def _proven_marks(text: str) -> list[str]:
     ]
 
 
-def _tidy(cells: list[str]) -> str:
+def _lines(cells: list[str]) -> str:
     """One line for each cell, so that a whole column is rewritten at once."""
     text = "\n".join(cells)
     if text.count("\n") >= len(cells):
         text = "\n".join(cell.replace("\n", "¶") for cell in cells)
-    if not IS_PLAIN(text):
-        text = text.translate(LOOKALIKES)
-    if re.search(r"[^\w.,\n+-]|\d-", text):
+    return text if IS_PLAIN(text) else text.translate(LOOKALIKES)
+
+
+def _bare(text: str) -> str:
+    """With no units, and each sign in front."""
+    if not IS_PLAIN(text) or re.search(r"\d-", text):
         for pattern, replacement in REWRITES.items():
             text = re.sub(pattern, replacement, text, flags=re.M)
-    return text
-
-
-def _without_unit(text: str) -> str:
-    """Only a unit that most cells share is dropped: 600 g among kilograms is no 600."""
-    units = Counter([] if IS_PLAIN(text) else UNIT.findall(text))
-    for unit, count in units.most_common(1):
-        if 2 * count > len(re.findall(r"^.*\d", text, re.M)):
-            return re.sub(rf"(?<=\d) ?{re.escape(unit)}$", "", text, flags=re.M)
     return text
 
 

@@ -4,10 +4,28 @@ from dataclasses import dataclass
 
 from lossviz.checks import whole
 
-SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spaces", "": "None"}
+SEPARATORS = {
+    "\t": "Tab",
+    ";": "Semicolon",
+    "|": "Bar",
+    ",": "Comma",
+    " ": "Spaces",
+    ", ": "Commas and spaces",
+    "": "None",
+}
+SPACED = (" ", ", ")
 DECIMALS = {".": "Point", ",": "Comma"}
 DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
-UNNAMED = {"first": "the first", "last": "the last"}
+CHOICES = {
+    "separator": SEPARATORS,
+    "decimal": DECIMALS,
+    "date_order": DATE_ORDERS,
+    "clock": {"h:mm": "Hours and minutes", "m:ss": "Minutes and seconds"},
+    "mixed_units": {"convert": "Multiply out", "ignore": "Ignore", "skip": "Keep the commonest"},
+    "unnamed": {"first": "First", "last": "Last"},
+    "text_row": {"note": "A note", "table": "Another table"},
+    "summaries": {"skip": "Leave out", "keep": "Keep"},
+}
 LAST_ROW = 1 << 20  # Of a spreadsheet.
 
 
@@ -19,20 +37,18 @@ class Options:
     separator: str | None = None
     decimal: str | None = None
     date_order: str | None = None
+    clock: str | None = None  # What 1:25 means.
+    mixed_units: str | None = None
     header_row: int | None = None  # 0 means that there is none.
     last_row: int | None = None
-    unnamed: str | None = None  # Which column it is, if the header is one name short.
+    unnamed: str | None = None  # Which column it is, if the header is short of names.
+    text_row: str | None = None  # What a row of words among the data is.
+    summaries: str | None = None  # Rows that are labelled Total, Mean and the like.
     skip_hidden: bool = False
     skip_placeholders: bool = False
 
     def __post_init__(self) -> None:
-        offered = {
-            "separator": SEPARATORS,
-            "decimal": DECIMALS,
-            "date_order": DATE_ORDERS,
-            "unnamed": UNNAMED,
-        }
-        for name, choices in offered.items():
+        for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in (None, *choices):
                 raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
         if self.header_row is not None:

@@ -1,14 +1,17 @@
 """Gives every row of a file its part: the header, data, or skipped for a stated reason."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 
+from lossviz.tables.ambiguity import AmbiguousError
 from lossviz.tables.cells import is_value, kind
 from lossviz.tables.grid import JOINT, Grid
 from lossviz.tables.header import UNIT, Head, find_header
-from lossviz.tables.limits import MAX_ROWS, TOO_MANY_ROWS
-from lossviz.tables.options import Options
+from lossviz.tables.limits import HEAD_ROWS, MAX_ROWS, TOO_MANY_ROWS
+from lossviz.tables.options import SPACED, Options
 
 ABOVE, UNITS, COMMENT, REPEAT = "above the table", "units", "a comment", "the header again"
 SUMMARY, ANOTHER_TABLE, BELOW = "a summary", "in another table", "below the last row"
@@ -44,14 +47,15 @@ def sort_rows(head: Head, options: Options) -> Rows:
     wordy = [row for row in body if not HAS_NUMBER(grid.lines[row])]
     skipped |= _asides(head, header, body, wordy)
     if options.last_row is None:
-        end = _next_table(head, body, [row for row in wordy if row not in skipped])
+        end = _next_table(head, body, [row for row in wordy if row not in skipped], options)
         skipped |= {row: ANOTHER_TABLE for row in body if row >= end}
-        skipped |= _summaries(head, [row for row in body if row not in skipped])
+        if options.summaries != "keep":
+            skipped |= _summaries(head, [row for row in body if row not in skipped])
     else:
         skipped |= {row: BELOW for row in body if row > options.last_row}
     if options.skip_hidden:
         skipped |= {row: HIDDEN for row in body if row in grid.hidden}
-    if grid.separator == " ":
+    if grid.separator in SPACED:
         skipped |= _uneven(grid, [row for row in body if row not in skipped])
     data = [row for row in body if row not in skipped]
     if len(data) > MAX_ROWS:
@@ -84,26 +88,40 @@ def _asides(head: Head, header: int, body: list[int], wordy: list[int]) -> dict[
     return {row: REPEAT for row in wordy if lines[row] == lines.get(header)} | found
 
 
-def _next_table(head: Head, body: list[int], wordy: list[int]) -> float:
-    """The row at which another table begins."""
-    first = next((row for row in body if any(map(is_value, head.grid.row(row)))), 0)
-    for row in wordy:
-        if row > first and head.starts_a_table(row):
-            below = (head.grid.row(each) for each in range(row + 1, row + 4))
-            if any(is_value(cell) for cells in below for cell in cells):
-                return row
-    return float("inf")
+def _next_table(head: Head, body: list[int], wordy: list[int], options: Options) -> float:
+    """The row at which another table begins. If that would cost any points, it asks."""
+    grid = head.grid
+    first = next((row for row in body if any(map(is_value, grid.row(row)))), 0)
+    start = next((row for row in wordy if row > first and head.starts_a_table(row)), None)
+    if not start or options.text_row == "note":
+        return math.inf
+    below = (head.count_values(grid.row(row)) for row in body if row > start)
+    most = max(islice(below, HEAD_ROWS), default=0)
+    if not most:
+        return math.inf
+    gives_points = most > 1 or head.count_values(grid.row(first)) < 2
+    if gives_points and not options.text_row:
+        choices = {"note": "a note among the data", "table": "the start of another table"}
+        raise AmbiguousError(grid.quoted(start), "text_row", choices)
+    return start
 
 
 def _summaries(head: Head, rows: list[int]) -> dict[int, str]:
-    """A total or a mean would pass for an outlier."""
+    """The rows that are labelled as such. summaries.py checks their numbers."""
     names, closing = _first_words(head, rows), _closing_summaries(head.grid, rows)
     # A label that keeps coming back, as Total does beside Men and Women, is a category.
     counts = Counter(name for name in names.values() if not name.lower().startswith("sub"))
     found = [row for row, name in names.items() if IS_SUMMARY(name) and counts[name] <= 1]
     if any(OPENS_SUMMARY(label) and counts[label] <= 1 for label in closing.values()):
         found += closing
-    return dict.fromkeys(found, SUMMARY)
+    return {row: SUMMARY for row in found if not _is_labelled_late(head.grid.row(row))}
+
+
+def _is_labelled_late(cells: list[str]) -> bool:
+    """A word that comes after a point, or after the row's last value, is a note beside it."""
+    label = next(i for i, cell in enumerate(cells) if OPENS_SUMMARY(cell) or JOINS_SUMMARY(cell))
+    before = sum(map(is_value, cells[:label]))
+    return before > 1 or (before == 1 and not any(map(is_value, cells[label:])))
 
 
 def _closing_summaries(grid: Grid, rows: list[int]) -> dict[int, str]:
@@ -132,10 +150,11 @@ def _uneven(grid: Grid, rows: list[int]) -> dict[int, str]:
         return {}
     usual = counts.most_common(1)[0][0]
     model = next(grid.row(row) for row in rows if lengths[row] == usual)
+    end = max((i + 1 for i, cell in enumerate(model) if kind(cell) != "word"), default=0)
 
-    def reach(cells: list[str]) -> int:
-        """Words after the last value are a remark, and may be as many as they like."""
-        return max((i for i, cell in enumerate(cells) if kind(cell) != "word"), default=-1)
+    def is_in_place(cells: list[str]) -> bool:
+        """A word after the last value opens a remark, which may be as long as it likes."""
+        is_word = [kind(cell) == "word" for cell in cells[end - 1 : end + 1]]
+        return is_word in ([False], [False, True])
 
-    odd = (row for row in rows if lengths[row] != usual)
-    return {row: UNEVEN for row in odd if reach(grid.row(row)) != reach(model)}
+    return {row: UNEVEN for row in rows if lengths[row] != usual and not is_in_place(grid.row(row))}

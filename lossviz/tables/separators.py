@@ -14,6 +14,8 @@ from lossviz.tables.options import Options
 
 SAMPLE_CHARACTERS = 50_000
 MARKS = "\t;|,"
+# A logger's time, which only a space parts from the line that was logged: 10:15:00 -> 500,30
+STAMPED = re.compile(r"[^,]*\d:\d\d[^,]* [-+]?[\d.]+,").match
 
 
 def sample(text: str) -> list[str]:
@@ -23,9 +25,11 @@ def sample(text: str) -> list[str]:
     return [line.removeprefix("# ") for line in kept]
 
 
-def spaces_as_tabs(text: str, by_wide_gaps: bool) -> str:
+def spaces_as_tabs(text: str, by_wide_gaps: bool, with_commas: bool = False) -> str:
     """In aligned text a single space may lie inside a name. A unit stays with its name too."""
     gap = r"[ \t]{2,}|\t" if by_wide_gaps else r"[ \t]+(?![ \t]|[(\[][^\d\s])"
+    if with_commas:
+        gap = rf"[ \t]*,[ \t]*|{gap}"
     trimmed = "\n".join(line.strip() for line in text.splitlines())
     trimmed = re.sub(r"(?m)^#[ \t]+", "#", trimmed)
     return re.sub(rf'("[^"\n]*")|{gap}', lambda found: found[1] or "\t", trimmed)
@@ -72,7 +76,26 @@ def find_separator(lines: list[str], options: Options) -> str:
         best, splits[" "] = " ", spaced
     if not _uncovered(splits[best]):
         return best if best in "".join(lines) else ""
-    return "" if best in ", " and _is_one_column(lines, best, options) else best
+    if best in ", " and _is_one_column(lines, best, options):
+        return ""
+    has_point = any(re.search(r"\d:\d\d\.\d", line) for line in lines)  # So no decimal comma.
+    if options.decimal != "," and (best == " " or (best == "\t" and has_point)):
+        _check_commas(lines, splits[best], best)
+    is_logged = best == "," and 2 * sum(bool(STAMPED(line)) for line in lines) > len(lines)
+    return ", " if is_logged else best
+
+
+def _check_commas(lines: list[str], records: list[list[str]], separator: str) -> None:
+    """Between spaces, 500,30 may be two values, unless a header names it as one."""
+    rows = [record for record in records if any(map(is_value, record))]
+    above = records[: records.index(rows[0])]
+    if any(len(names) == len(rows[-1]) and "," not in "".join(names) for names in above):
+        return
+    found = (re.search(r"(?<!\S)[-+\d.]+,[-+\d.,]*\d", line) for line in lines)
+    doubtful = [match[0] for match in found if match]
+    if 2 * len(doubtful) > len(rows):
+        choices = {", ": "separate numbers", separator: "one number"}
+        raise AmbiguousError(doubtful[0], "separator", choices)
 
 
 def _is_one_column(lines: list[str], separator: str, options: Options) -> bool:

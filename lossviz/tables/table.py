@@ -2,20 +2,24 @@
 
 import re
 import warnings
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from lossviz.checks import Floats, Indices
 from lossviz.tables.alignment import align
+from lossviz.tables.ambiguity import AmbiguousError
+from lossviz.tables.cells import is_value
 from lossviz.tables.columns import Column, doubt, find_columns, name_key, suggest
-from lossviz.tables.dates import Times, through_midnight, to_times
+from lossviz.tables.dates import Form, Times, through_midnight, to_times
 from lossviz.tables.grid import Grid, spread
 from lossviz.tables.header import Head, labels
 from lossviz.tables.numbers import mark_of, to_numbers
-from lossviz.tables.options import Options
-from lossviz.tables.rows import HOLD_NO_DATA, Rows, sort_rows
+from lossviz.tables.options import SPACED, Options
+from lossviz.tables.rows import HOLD_NO_DATA, SUMMARY, Rows, sort_rows
+from lossviz.tables.summaries import unproved
 
 PLACEHOLDER = re.compile(r"-99\.0|-?9{3,}\.[09]9*|-?99\.9+").fullmatch
 MOST_NAMED = 10
@@ -38,12 +42,18 @@ class Selection:
     reasons: dict[int, str]
     x_name: str
     y_name: str
-    x_is_date: bool
+    x_form: Form | None  # None for plain numbers.
+    y_form: Form | None
     zone: float | None  # The seconds by which the zone that x names is ahead of UTC.
+    y_zone: float | None
     decimal: str | None  # As understood, if it mattered. So is the next.
     date_order: str | None
     placeholders: tuple[float, ...]  # Values such as −9999, far from all the others.
     hidden: int  # How many of the points are in hidden rows.
+
+    @property
+    def x_is_date(self) -> bool:
+        return self.x_form not in (None, "duration")
 
     @property
     def skipped(self) -> Indices:
@@ -114,8 +124,9 @@ class Table:
         """Two columns as numbers, and where each point came from. x=None counts 1, 2, 3…"""
         across, up = None if x is None else self._find(x), self._find(y)
         rows = np.array(self.rows.data)
-        xs = self._values(across) if across else Values(np.arange(1.0, len(rows) + 1))
-        ys, x_name = self._values(up), across.name if across else "row number"
+        xs = self._x_values(across, up) if across else Values(np.arange(1.0, len(rows) + 1))
+        ys = self._values(up, self.rows.data, self.options)
+        x_name = across.name if across else "row number"
         reasons = {row: why for row, why in self.rows.skipped.items() if why not in HOLD_NO_DATA}
         kept = np.ones(len(rows), bool)
         placeholders: list[float] = []
@@ -125,7 +136,8 @@ class Table:
             kept[chosen] = False
 
         for name, values in (x_name, xs), (up.name, ys):
-            what = "date" if values.times else "number"
+            number = "number in the usual unit" if self.options.mixed_units == "skip" else "number"
+            what = values.times.form if values.times else number
             leave_out(~np.isfinite(values.numbers), f"no {what} in “{name}”")
             for each in (
                 [] if values.times or name == "row number" else _placeholders(values.numbers)
@@ -136,8 +148,9 @@ class Table:
                     placeholders.append(each)
         if not kept.any():
             raise ValueError(f"No row has a number in both {x_name!r} and {up.name!r}.")
-        is_date = bool(xs.times and not xs.times.is_duration)
-        is_log = is_date and across and across.is_clock
+        if not self.options.summaries:
+            self._check_summaries(across, up, rows[kept], ys.numbers[kept], ys.decimal)
+        is_log = xs.times and xs.times.form == "time of day"
         return Selection(
             x=through_midnight(xs.numbers[kept]) if is_log else xs.numbers[kept],
             y=ys.numbers[kept],
@@ -145,8 +158,10 @@ class Table:
             reasons=reasons,
             x_name=x_name,
             y_name=up.name,
-            x_is_date=is_date,
+            x_form=xs.times.form if xs.times else None,
+            y_form=ys.times.form if ys.times else None,
             zone=xs.times.zone if xs.times else None,
+            y_zone=ys.times.zone if ys.times else None,
             decimal=ys.decimal or xs.decimal,
             date_order=next((v.times.order for v in (xs, ys) if v.times), None),
             placeholders=tuple(dict.fromkeys(placeholders)),
@@ -162,20 +177,46 @@ class Table:
         listed = ", ".join(map(repr, self.columns))
         raise ValueError(f"There is no column {name!r}. The columns are {listed}.")
 
-    def _values(self, column: Column) -> Values:
-        cells = column.cells(self.grid, self.rows.data)
+    def _x_values(self, x: Column, y: Column) -> Values:
+        if x.is_clock and y.is_clock:  # What is said of y's laps need not hold for x's times.
+            with suppress(AmbiguousError):
+                return self._values(x, self.rows.data, replace(self.options, clock=None), True)
+        return self._values(x, self.rows.data, self.options, is_x=True)
+
+    def _values(
+        self, column: Column, rows: list[int], options: Options, is_x: bool = False
+    ) -> Values:
+        cells = column.cells(self.grid, rows)
         if column.is_serial:
-            days = to_numbers(column.name, cells, None, self._wider_mark)[0] - SERIAL_OF_1970
+            days = to_numbers(column.name, cells, options, self._wider_mark)[0] - SERIAL_OF_1970
             return Values(86400 * days, times=Times(86400 * days))
         if column.kind == "date":
-            times = to_times(column.name, cells, self.options.date_order)
+            times = to_times(column.name, cells, options, is_x)
             return Values(times.seconds, times=times)
-        return Values(*to_numbers(column.name, cells, self.options.decimal, self._wider_mark))
+        return Values(*to_numbers(column.name, cells, options, self._wider_mark))
+
+    def _check_summaries(
+        self, x: Column | None, y: Column, rows: Indices, ys: Floats, decimal: str | None
+    ) -> None:
+        """A word alone never costs a point: if the row's y does not prove it a summary, it asks."""
+        labelled = [row for row, why in self.rows.skipped.items() if why == SUMMARY]
+        for column in filter(None, (x, y)):
+            cells = column.cells(self.grid, labelled)
+            labelled = [row for row, cell in zip(labelled, cells, strict=True) if is_value(cell)]
+        if not labelled:
+            return
+        lenient = Options(
+            decimal=decimal or ".", date_order="ymd", clock="h:mm", mixed_units="ignore"
+        )
+        claimed = self._values(y, labelled, lenient).numbers
+        if row := unproved(dict(zip(labelled, claimed, strict=True)), rows, ys):
+            choices = {"skip": "a summary of other rows", "keep": "a row of data"}
+            raise AmbiguousError(self.grid.quoted(row), "summaries", choices)
 
     def _wider_mark(self, unsure: str) -> str | None:
         """What the other columns say. Failing that, 1.234 between commas or spaces has a point."""
         mark = mark_of([cell for row in spread(self.rows.data) for cell in self.grid.row(row)])
-        return mark or ("." if "." in unsure and self.grid.separator in (",", " ") else None)
+        return mark or ("." if "." in unsure and self.grid.separator in (",", *SPACED) else None)
 
 
 def _placeholders(values: Floats) -> list[float]:

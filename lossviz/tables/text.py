@@ -10,7 +10,7 @@ from bs4.dammit import UnicodeDammit
 
 from lossviz.tables.cells import is_value
 from lossviz.tables.grid import JOINT, PADDING, Grid, pack
-from lossviz.tables.options import Options
+from lossviz.tables.options import SPACED, Options
 from lossviz.tables.separators import (
     MARKS,
     SAMPLE_CHARACTERS,
@@ -32,9 +32,12 @@ def read_text(data: bytes, options: Options) -> Grid:
         raise ValueError("The file is empty.")
     lines = sample(text)
     separator = find_separator(lines, options) if options.separator is None else options.separator
-    if separator == " ":
-        text = spaces_as_tabs(text, is_aligned(lines))
-    return Grid(pack(_lines(text, {" ": "\t", "": JOINT}.get(separator, separator))), separator)
+    delimiter = separator or JOINT
+    if separator in SPACED:
+        has_commas = separator == ", "
+        text = spaces_as_tabs(text, is_aligned(lines) and not has_commas, has_commas)
+        delimiter = "\t"
+    return Grid(pack(_lines(text, delimiter)), separator)
 
 
 def _without_empty_end(text: str) -> str:

@@ -116,7 +116,7 @@ def _records(
             if (row, column) in unsaved:
                 cells[column] = marks.UNSAVED
             elif isinstance(cells[column], float):
-                cells[column] = float(f"{100 * cells[column]:.15g}")
+                cells[column] = _as_text(float(f"{100 * cells[column]:.15g}")) + "%"
     filled = 0
     for (top, left), (bottom, _) in sheet.merged_cell_ranges:  # The value is that of each row.
         for cells in rows[top + 1 : bottom + 1] if filled < MAX_CELLS else ():

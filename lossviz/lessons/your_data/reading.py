@@ -8,14 +8,18 @@ from lossviz.lessons.your_data.uploads import Chosen, Upload
 from lossviz.scene.controls import Choice, Control, Settings, Switch, Typed
 from lossviz.scene.frame import NeedsAnswerError
 from lossviz.tables import AmbiguousError
-from lossviz.tables.options import DATE_ORDERS, DECIMALS, LAST_ROW, SEPARATORS, UNNAMED, Options
+from lossviz.tables.options import CHOICES, LAST_ROW, Options
 from lossviz.tables.table import Table
 
 MENUS = {
-    "separator": ("Separator", SEPARATORS),
-    "decimal": ("Decimal mark", DECIMALS),
-    "date_order": ("Date order", DATE_ORDERS),
-    "unnamed": ("Column with no name", {key: key.title() for key in UNNAMED}),
+    "separator": "Separator",
+    "decimal": "Decimal mark",
+    "date_order": "Date order",
+    "clock": "1:25 means",
+    "mixed_units": "Mixed units",
+    "unnamed": "Column with no name",
+    "text_row": "A row of words is",
+    "summaries": "Totals and means",
 }
 ROWS = {"header_row": "Header row (0 for none)", "last_row": "Last row"}
 SKIPS = {
@@ -43,9 +47,9 @@ def file_controls(settings: Settings, upload: Upload) -> Iterator[Control]:
 
 
 def _overruling_controls(upload: Upload) -> Iterator[Control]:
-    for key, (label, choices) in MENUS.items():
+    for key, label in MENUS.items():
         if key != "separator" or not upload.sheets:
-            yield Choice(key, label, AUTOMATIC, {AUTOMATIC: "Automatic", **choices}, menu=True)
+            yield Choice(key, label, AUTOMATIC, {AUTOMATIC: "Automatic", **CHOICES[key]}, menu=True)
     for key, label in ROWS.items():
         yield Typed(key, label, "", _check_row)
     for key, label in SKIPS.items():

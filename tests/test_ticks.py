@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lossviz.scene.plot import Axis
-from lossviz.scene.ticks import MOST, ticks
+from lossviz.scene.ticks import MOST, TimeAxis, ticks
 
 SUFFIXES = {"k": "e3", "M": "e6", "G": "e9", "−": "-"}
 
@@ -29,5 +29,12 @@ def test_each_date_label_is_the_moment_at_its_tick(low, power):
         assert datetime.fromisoformat(whole).replace(tzinfo=UTC).timestamp() == seconds
 
 
+def test_a_log_of_several_days_and_days_with_no_year_never_show_1970():
+    log = ticks(TimeAxis("", 20 * 3600, 80 * 3600, form="time of day"))
+    assert (log[24 * 3600], log[60 * 3600]) == ("day 2, 00:00", "day 3, 12:00")
+    days = ticks(TimeAxis("", 0, 100 * 86400, form="day of the year"))
+    assert list(days.values()) == ["1 Jan", "1 Feb", "1 Mar", "1 Apr"]
+
+
 def test_times_of_day_have_no_date():
-    assert list(ticks(Axis("", 0, 9000, dates=True)).values())[:2] == ["00:00", "00:30"]
+    assert list(ticks(TimeAxis("", 0, 9000, form="time of day")).values())[:2] == ["00:00", "00:30"]

@@ -1,6 +1,7 @@
 """Where an axis is marked, and with what."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,7 +20,16 @@ CALENDAR = (
     ("Y", 365.25 * DAY, (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000)),
 )
 
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
 Ticks = dict[float, str]
+
+
+@dataclass(frozen=True)
+class TimeAxis(Axis):
+    """Seconds since 1970. Of a "time of day" or a "day of the year", the rest is never shown."""
+
+    form: str = "date"
 
 
 def ticks(axis: Axis) -> Ticks:
@@ -28,7 +38,14 @@ def ticks(axis: Axis) -> Ticks:
     if axis.log:
         first, last = math.ceil(math.log10(axis.low)), math.floor(math.log10(axis.high))
         return {10.0**k: number(10.0**k) for k in range(first, last + 1, (last - first) // 5 + 1)}
+    if isinstance(axis, TimeAxis):
+        return _dates(axis.low, axis.high, axis.form)
     return _dates(axis.low, axis.high) if axis.dates else _round_numbers(axis.low, axis.high)
+
+
+def without_year(text: str) -> str:
+    """1970-03-14T09:00 is 14 Mar 09:00."""
+    return f"{int(text[8:10])} {MONTHS[int(text[5:7]) - 1]} {text[11:]}".strip()
 
 
 def _round_numbers(low: float, high: float) -> Ticks:
@@ -50,18 +67,25 @@ def _label(value: float, step: float) -> str:
     return str(round(value, 4)).removesuffix(".0")
 
 
-def _dates(low: float, high: float) -> Ticks:
+def _dates(low: float, high: float, form: str = "date") -> Ticks:
     steps = [(unit, length, count) for unit, length, counts in CALENDAR for count in counts]
     unit, _, count = next((s for s in steps if (high - low) / s[1] / s[2] <= MOST), steps[-1])
     ends = np.array([low, high]).astype("datetime64[s]").astype(f"datetime64[{unit}]")
     moments = np.arange(ends[0], ends[1] + 1)
     moments = moments[(moments.astype(int) + 1970 * (unit == "Y")) % count == 0]
-    labels = np.datetime_as_string(moments.astype("datetime64[m]") if unit == "h" else moments)
-    is_time_of_day = max(-low, high) < 2 * DAY  # Those fall on 1 January 1970.
-    return {
-        seconds: label[11:] or "00:00" if is_time_of_day else label.replace("T", " ")
-        for seconds, label in zip(
-            moments.astype("datetime64[s]").astype(float).tolist(), labels.tolist(), strict=True
-        )
-        if low <= seconds <= high
-    }
+    found = {}
+    for moment in moments:
+        seconds = float(moment.astype("datetime64[s]").astype(float))
+        if not low <= seconds <= high:
+            continue
+        full = str(moment.astype("datetime64[s]" if unit == "s" else "datetime64[m]"))
+        has_time = unit in "smh"
+        if form == "time of day":
+            # Over more than a day, the same time comes round again.
+            day = f"day {seconds // DAY + 1:.0f}, " if high - low > 1.25 * DAY else ""
+            found[seconds] = day + full[11:]
+        elif form == "day of the year":
+            found[seconds] = without_year(full if has_time else full[:10])
+        else:
+            found[seconds] = full.replace("T", " ") if has_time else str(moment)
+    return found

@@ -9,7 +9,7 @@ from lossviz.checks import Floats
 from lossviz.fitting import Fit, fit
 from lossviz.lessons.your_data.by_hand import Line, line_of
 from lossviz.lessons.your_data.controls import fitted, points_of, robust_name, source
-from lossviz.lessons.your_data.model import Source
+from lossviz.lessons.your_data.model import Source, written
 from lossviz.losses import Squared
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
@@ -36,17 +36,20 @@ for name, fit in fits.items():
 
 def csv(settings: Settings) -> str:
     data, (points, fits) = source(settings), fitted(settings)
-    x = x_column(data, points)
     rows = file_rows(data, points)
     names = ["row", _inert(data.x_name), _inert(data.y_name)]
-    columns = [np.where(rows, rows.astype(str), ""), x.astype(str) if data.dates else x, points.y]
+    columns = [
+        np.where(rows, rows.astype(str), ""),
+        x_column(data, points),
+        y_column(data, points.y),
+    ]
     for name, each in fits.items():
         names += [f"{name} fit", f"{name} residual"]
-        columns += [points.y + each.residuals, each.residuals]
+        columns += [y_column(data, points.y + each.residuals), each.residuals]
     if settings["line"]:
         heights = _your_line(settings).predict(points.x)
         names += [f"your line: y = {equations(settings)[YOURS]}", "your line's residual"]
-        columns += [heights, heights - points.y]
+        columns += [y_column(data, heights), heights - points.y]
     robust = points.fit(catalogue.make(robust_name(settings), settings))
     is_edited = np.isin(points.ids, list(points.edits))
     names += [f"distrusted by {robust.loss.name}", "edited"]
@@ -105,11 +108,11 @@ def file_rows(data: Source, points: Points) -> np.ndarray:
 
 
 def x_column(data: Source, points: Points) -> np.ndarray:
-    if not data.dates:
-        return points.x
-    milliseconds = np.rint(1000 * points.x).astype("datetime64[ms]")
-    coarse = (milliseconds.astype(f"datetime64[{unit}]") for unit in ("D", "s"))
-    return next((each for each in coarse if (each == milliseconds).all()), milliseconds)
+    return written(points.x, data.x_form) if data.x_form else points.x
+
+
+def y_column(data: Source, y: Floats) -> np.ndarray:
+    return written(y, data.y_form) if data.y_form else y
 
 
 def _inert(name: str) -> str:

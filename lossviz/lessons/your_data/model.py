@@ -1,7 +1,7 @@
 """Data for the your-data page: built in, or uploaded by one visitor."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from lossviz.losses import Absolute, Tukey
 from lossviz.scene.plot import Axis
 from lossviz.scene.point_marks import outliers
 from lossviz.scene.points import Points
+from lossviz.scene.ticks import TimeAxis, without_year
+from lossviz.tables.dates import Form
 from lossviz.tables.table import Selection
 
 
@@ -68,6 +70,8 @@ class Source:
     dates: bool = False
     degree: int = 1
     note: str = ""
+    x_form: Form | None = None  # How x is written, if it is no plain number.
+    y_form: Form | None = None
     _latest: tuple[tuple[int, str], Points, Folds] | None = field(default=None, repr=False)
     _visible: dict[tuple[int, str], Indices] = field(default_factory=dict, repr=False)
 
@@ -75,6 +79,8 @@ class Source:
         for name, values in (self.x_name, self.x), (self.y_name, self.y):
             if (largest := np.abs(values).max()) and not 1e-60 < largest < 1e60:
                 raise ValueError(f"{name} has numbers of size {largest:.0e}: change its units")
+        if self.dates and not self.x_form:
+            self.x_form = "time of day" if _is_clock_log(self.x) else "date"
         self.most_degree = min(len(np.unique(self.x)) - 1, MAX_DEGREE)
         self.degree = min(self.degree, self.most_degree)
 
@@ -93,12 +99,16 @@ class Source:
 
     def counted_x(self, x: Floats) -> tuple[Floats, str]:
         """x as an equation should have it, and what it then counts: a slope per day means more."""
-        if not self.dates:
-            return x, ""
-        span, start = np.ptp(self.x), self.x.min() // DAY * DAY
-        name = next((name for name, unit in TIME_UNITS.items() if span >= 3 * unit), "seconds")
-        since = np.datetime64(int(start), "s").astype("datetime64[D]") if start else "midnight"
-        return (x - start) / TIME_UNITS[name], f"x counts {name} since {since}"
+        counts = []
+        if self.x_form:
+            span = np.ptp(self.x)
+            start = 0 if self.x_form == "time of day" else self.x.min() // DAY * DAY
+            name = next((name for name, unit in TIME_UNITS.items() if span >= 3 * unit), "seconds")
+            x = (x - start) / TIME_UNITS[name]
+            counts.append(f"x counts {name} since {_origin(start, self.x_form)}")
+        if self.y_form:
+            counts.append(f"y counts seconds since {_origin(0, self.y_form)}")
+        return x, ", and ".join(counts)
 
     @cached_property
     def noise(self) -> float:
@@ -114,7 +124,8 @@ class Source:
 
     @cached_property
     def x_axis(self) -> Axis:
-        return Axis(self.x_name, *_padded(self.x.min(), self.x.max(), 0.04), dates=self.dates)
+        ends = _padded(self.x.min(), self.x.max(), 0.04)
+        return replace(_axis(self.x_name, ends, self.x_form), dates=self.dates)
 
     @cached_property
     def y_axes(self) -> dict[str, Axis]:
@@ -124,8 +135,8 @@ class Source:
         room = 3 * (high - low)  # On the outliers' side, where the squared fit goes.
         least, most = max(near.min() - room, self.y.min()), min(near.max() + room, self.y.max())
         return {
-            "auto": Axis(self.y_name, *_padded(least, most, 0.08)),
-            "full": Axis(self.y_name, *_padded(self.y.min(), self.y.max(), 0.08)),
+            "auto": _axis(self.y_name, _padded(least, most, 0.08), self.y_form),
+            "full": _axis(self.y_name, _padded(self.y.min(), self.y.max(), 0.08), self.y_form),
         }
 
     def visible(self, degree: int, view: str) -> Indices:
@@ -152,20 +163,53 @@ def built_in(name: str) -> Source:
 
 
 def from_selection(title: str, chosen: Selection) -> Source:
-    """Times are shown as the file has them, and so in its own zone."""
-    x, x_name = chosen.x, chosen.x_name
-    if chosen.zone is not None:
-        hours, minutes = divmod(round(abs(chosen.zone) / 60), 60)
-        x, x_name = (
-            x + chosen.zone,
-            f"{x_name} (UTC{'-' if chosen.zone < 0 else '+'}{hours:02}:{minutes:02})",
-        )
+    x, x_name, x_form = _as_shown(chosen.x, chosen.x_name, chosen.x_form, chosen.zone)
+    y, y_name, y_form = _as_shown(chosen.y, chosen.y_name, chosen.y_form, chosen.y_zone)
     note = " ".join(chosen.notes)
     if chosen.placeholders or chosen.hidden:
         note += " To leave those out, see “How your file was read”, below."
     return Source(
-        title, x, chosen.y, chosen.rows, x_name, chosen.y_name, chosen.x_is_date, note=note
-    )
+        title, x, y, chosen.rows, x_name, y_name,
+        dates=chosen.x_is_date, note=note, x_form=x_form, y_form=y_form,
+    )  # fmt: skip
+
+
+def _as_shown(
+    values: Floats, name: str, form: Form | None, zone: float | None
+) -> tuple[Floats, str, Form | None]:
+    """Durations are plain seconds. Times are shown as the file has them, and so in its own zone."""
+    if form == "duration":
+        return values, f"{name}, in seconds", None
+    if zone is None:
+        return values, name, form
+    hours, minutes = divmod(round(abs(zone) / 60), 60)
+    return values + zone, f"{name} (UTC{'-' if zone < 0 else '+'}{hours:02}:{minutes:02})", form
+
+
+def written(seconds: Floats, form: Form) -> np.ndarray:
+    """Times as text, to the day, the second or the millisecond: whichever they need."""
+    exact = np.rint(1000 * seconds).astype("datetime64[ms]")
+    units = ("s", "ms") if form == "time of day" else ("D", "s", "ms")
+    rounded = (exact.astype(f"datetime64[{unit}]") for unit in units)
+    texts = next(each for each in rounded if (each == exact).all()).astype(str)
+    if form == "date":
+        return texts
+    if form == "day of the year":
+        return np.array([without_year(text) for text in texts.tolist()])
+    return np.array([text.partition("T")[2] for text in texts.tolist()])
+
+
+def _origin(seconds: float, form: Form) -> str:
+    return "midnight" if form == "time of day" else written(np.array([seconds]), form)[0]
+
+
+def _is_clock_log(x: Floats) -> bool:
+    """A link says only that x is a time. Times of day start on 1 January 1970, and skip no day."""
+    return bool(np.abs(x).min() <= DAY and np.diff(np.sort(x)).max(initial=0) < DAY)
+
+
+def _axis(name: str, ends: tuple[float, float], form: Form | None) -> Axis:
+    return TimeAxis(name, *ends, form=form) if form else Axis(name, *ends)
 
 
 def _padded(low: float, high: float, share: float) -> tuple[float, float]:

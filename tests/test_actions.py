@@ -27,13 +27,13 @@ def edits(query, *gestures):
     return read_edits(after("huber", query, *(["gesture", *each] for each in gestures))["edits"])
 
 
-def test_new_data_resets_the_rest_but_not_presenting():
+def test_new_data_resets_only_what_belongs_to_the_old():
     assert (
         link("huber", "delta=5&edits=3&present=1", ["set", "data", "sine"]) == "present=1&data=sine"
     )
     assert (
-        link("your-data", "losses=tukey&degree=5", ["set", "data", "engel"])
-        == "data=engel&losses=tukey"
+        link("your-data", "losses=tukey&degree=5&c=2&edits=3", ["set", "data", "engel"])
+        == "data=engel&losses=tukey&degree=5"
     )
 
 

@@ -36,15 +36,19 @@ def read_edits(text: str) -> Edits:
     entries = text.split("~") if text else []
     if len(entries) > MAX_EDITS:
         raise ValueError(f"at most {MAX_EDITS} points can be edited")
-    edits: Edits = {}
-    for entry in entries:
-        name, *parts = entry.split("_")
-        place = [float(part) if part else None for part in parts]
-        sane = all(value is None or abs(value) < 1e100 for value in place)
-        if len(place) not in (0, 2) or not sane or not NO_POINT < int(name) < MAX_ID:
-            raise ValueError("an edit must be a point's number, alone or followed by _x_y")
-        edits[int(name)] = (place[0], place[1]) if place else None
-    return edits
+    try:
+        return dict(map(_read_edit, entries))
+    except ValueError:
+        raise ValueError("an edit must be a point's number, alone or followed by _x_y") from None
+
+
+def _read_edit(entry: str) -> tuple[int, Place | None]:
+    name, *parts = entry.split("_")
+    place = [float(part) if part else None for part in parts]
+    sane = all(value is None or abs(value) < 1e100 for value in place)
+    if len(place) not in (0, 2) or not sane or not NO_POINT < int(name) < MAX_ID:
+        raise ValueError(entry)
+    return int(name), (place[0], place[1]) if place else None
 
 
 def write_edits(edits: Edits) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from lossviz.scene.controls import Json, Settings, Slider
 from lossviz.scene.frame import Frame, Listing, NeedsAnswerError
 from lossviz.scene.plot import Axis, Plot, Values
-from lossviz.scene.scene import Scene
+from lossviz.scene.scene import Scene, written
 from lossviz.scene.ticks import ticks
 
 RESOLUTION = 4000  # Marks travel as whole numbers: 0 at an axis's low end, this at its high end.
@@ -41,8 +41,9 @@ def _controls(scene: Scene, settings: Settings) -> Json:
         "lead": lead,
         "buttons": list(scene.buttons),
         "presets": list(scene.presets.items()),
-        "state": scene.write(settings),
-        "link": scene.link(settings),
+        "state": written(controls, settings),
+        "link": scene.link(settings, controls),
+        "data_keys": [each.key for each in controls if each.restarts],
     }
 
 

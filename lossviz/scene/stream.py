@@ -5,12 +5,13 @@ frame goes out as a JSON Merge Patch (RFC 7386) of the one before.
 """
 
 import json
+import logging
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lossviz.scene.controls import Json, Settings, Texts
 from lossviz.scene.encoding import encode
-from lossviz.scene.frame import Frame
 from lossviz.scene.scene import Scene
 
 MAX_AHEAD = 200
@@ -84,23 +85,34 @@ def settings_for(scene: Scene, request: Request) -> Settings:
     for action in request.actions:
         try:
             settings = scene.after(settings, action)
-        except ValueError as error:
-            settings = {**settings, "notice": f"Nothing was changed: {error}"}
+        except Exception as error:
+            settings = {**settings, "notice": f"Nothing was changed: {_explained(error)}"}
     return settings
 
 
 def render(scene: Scene, requests: Sequence[Request]) -> list[Json]:
+    """Every request gets a frame, if only one that says why it has no picture."""
     every = [settings_for(scene, request) for request in requests]
-    frames = scene.draw_together(every) if scene.draw_together else [_draw(scene, s) for s in every]
-    return [encode(scene, settings, frame) for settings, frame in zip(every, frames, strict=True)]
+    if scene.draw_together:
+        with suppress(Exception):  # One by one, below, a failure spoils only its own frame.
+            frames = zip(every, scene.draw_together(every), strict=True)
+            return [encode(scene, settings, frame) for settings, frame in frames]
+    return [_drawn(scene, settings) for settings in every]
 
 
-def _draw(scene: Scene, settings: Settings) -> Frame | ValueError:
-    """The frame, or why there is none: too few points may be left for the degree."""
+def _drawn(scene: Scene, settings: Settings) -> Json:
     try:
-        return scene.draw(settings)
-    except ValueError as error:
+        return encode(scene, settings, scene.draw(settings))
+    except Exception as error:
+        return encode(scene, settings, _explained(error))
+
+
+def _explained(error: Exception) -> ValueError:
+    """A ValueError is a refusal, such as of too few points. Anything else is a bug."""
+    if isinstance(error, ValueError):
         return error
+    logging.getLogger(__name__).error("A frame failed", exc_info=error)
+    return ValueError(f"{type(error).__name__}: {error}")
 
 
 def changes(old: Json, new: Json) -> Json:

@@ -1,6 +1,7 @@
 """What the arguments of `show` mean."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -32,7 +33,8 @@ def changed(scene: Scene, texts: Texts, changes: Mapping[str, Any]) -> Texts:
     settings = scene.read(texts)
     for key in [key for key in settings if key in given]:
         if scene.write(settings).get(key) != given[key]:
-            settings = scene.after(settings, ["set", key, given[key]])
+            with suppress(ValueError):  # It is named below.
+                settings = scene.after(settings, ["set", key, given[key]])
     return scene.write(scene.read({**scene.write(settings), **given}, strict=True))
 
 

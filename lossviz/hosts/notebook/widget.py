@@ -21,7 +21,10 @@ from lossviz.scene.stream import compact
 HERE = Path(__file__).parent
 MAX_BYTES = 7 << 20  # Jupyter drops the connection on a message of over 10 MB.
 TOO_LARGE = "A notebook takes files of up to 7 MB. Pass x and y to show instead."
-INTERNAL = ("present", "notice", "resume", "hover", "chosen", "shelf", "share")
+INTERNAL = (
+    *("present", "notice", "resume", "hover", "chosen"),
+    *("shelf", "share", "shared", "own_costs"),
+)
 
 
 class Panel(anywidget.AnyWidget):
@@ -83,3 +86,7 @@ class LiveSettings(UserDict[str, Any]):
 
     def __setitem__(self, key: str, value: Any) -> None:
         self._panel.settings = {key: value}
+
+    def update(self, other: Any = (), /, **changes: Any) -> None:
+        """All at once, so that a change of data cannot reset what is given beside it."""
+        self._panel.settings = dict(other, **changes)

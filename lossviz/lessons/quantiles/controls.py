@@ -15,7 +15,7 @@ SLICE = -1  # The number of its handle.
 
 def quantile_controls(settings: Settings) -> Iterator[Control]:
     labels = {name: story.label for name, story in STORIES.items()}
-    yield Choice("data", "Data", "houses", labels, restarts=True)
+    yield Choice("data", "Data", "houses", labels, restarts=True, carry=_her_choices)
     story = STORIES[settings["data"]]
     yield Choice("by", "Set", "tau", {"tau": "τ itself", "costs": "The two costs"}, carry=_same_tau)
     low, high = story.costs
@@ -29,6 +29,8 @@ def quantile_controls(settings: Settings) -> Iterator[Control]:
         yield Slider(
             key, label, default, stops, place="side" if in_use else "hidden", private=not in_use
         )
+    # Costs that she has brought along stay hers, even at data whose own are the same.
+    yield Switch("own_costs", "The costs are hers", False, place="hidden", private=True)
     yield Slider("at", "Slice at", story.slices[len(story.slices) // 2], story.slices)
     yield Count("degree", "Degree", story.degree, range(9))
     if settings["data"] != "engel":
@@ -36,6 +38,19 @@ def quantile_controls(settings: Settings) -> Iterator[Control]:
         yield seed_control(0)
     yield Switch("fan", "Show a fan of quantiles", False)
     yield from point_controls()
+
+
+def _her_choices(settings: Settings) -> Texts:
+    """Each data set suggests its own costs and degree, but those that she has set suit any."""
+    story, texts = STORIES[settings["data"]], {}
+    if settings["degree"] != story.degree:
+        texts["degree"] = str(settings["degree"])
+    low, high = story.costs
+    suggested = {"tau": low / (low + high), "low": low, "high": high}
+    if settings["own_costs"] or any(settings[key] != suggested[key] for key in suggested):
+        texts |= {key: f"{settings[key]:g}" for key in suggested}
+        texts["own_costs"] = "1"
+    return texts
 
 
 def _same_tau(settings: Settings) -> dict[str, str]:

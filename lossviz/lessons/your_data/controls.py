@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from lossviz.fitting import Fit
-from lossviz.lessons.your_data import linking, reading, uploads
+from lossviz.lessons.your_data import by_hand, linking, reading, uploads
 from lossviz.lessons.your_data.model import BUILT_IN, Source, built_in
 from lossviz.lessons.your_data.validation import COSTS, RATIOS
 from lossviz.losses import LOSSES, Loss
@@ -22,15 +22,16 @@ from lossviz.scene.controls import (
     Text,
     Texts,
 )
-from lossviz.scene.edits import point_controls
+from lossviz.scene.edits import point_controls, read_edits
 from lossviz.scene.point_marks import residuals
 from lossviz.scene.points import Points
+from lossviz.scene.scene import DataInLink, written
 
 FITTABLE = catalogue.labels(name for name, loss in LOSSES.items() if loss.shape != "step")
 RARE = tuple(FITTABLE)[4:]
 
 
-class SourceChoice(Choice):
+class SourceChoice(DataInLink):
     """Any link may bring its own points, though no button offers that."""
 
     def read(self, text: str) -> str:
@@ -38,11 +39,11 @@ class SourceChoice(Choice):
 
 
 def data_controls(settings: Settings) -> Iterator[Control]:
-    yield Text("shelf", "Work put aside", "", place="hidden", private=True, kept=True)
     for control in _source_controls(settings):
         yield replace(control, restarts=True, carry=_carrying(control.key))
     if settings["data"] == "linked":
-        yield from (replace(each, place="hidden", restarts=True) for each in _linked_controls())
+        for control in _linked_controls(settings):
+            yield replace(control, place="hidden", restarts=True)
     try:
         data = source(settings)
     except ValueError:
@@ -52,24 +53,49 @@ def data_controls(settings: Settings) -> Iterator[Control]:
     for control in _fit_controls(settings, data):
         yield replace(control, private=True) if is_own else control
     if is_own:
-        yield Button(
-            "share", "Link with my data", False, linking.WARNING,
-            private=True, fleeting=True, carry=lambda _: linking.link_texts(data),
-        )  # fmt: skip
+        yield from _sharing_controls(settings, data)
 
 
 def _carrying(changed: str) -> Callable[[Settings], Texts]:
-    """A change of data starts afresh, but for the losses and, within a sheet, how it is read."""
+    """Within a sheet, a change to how it is read leaves the other such choices alone."""
 
     def carry(settings: Settings) -> Texts:
-        texts = {"losses": ",".join(settings.get("losses", ()))}
-        if changed in reading.KEYS[1:]:
-            given = {key: settings[key] for key in reading.KEYS if key in settings}
-            given["agreed"] = given.get("agreed") or changed in ("x", "y")
-            texts |= {k: str(int(v)) if isinstance(v, bool) else v for k, v in given.items()}
-        return texts
+        if changed not in reading.KEYS[1:]:
+            return {}
+        given = {key: settings[key] for key in reading.KEYS if key in settings}
+        given["agreed"] = given.get("agreed") or changed in ("x", "y")
+        return {k: str(int(v)) if isinstance(v, bool) else v for k, v in given.items()}
 
     return carry
+
+
+def _sharing_controls(settings: Settings, data: Source) -> Iterator[Control]:
+    def switch(now: Settings) -> Texts:
+        if now["shared"]:
+            return {"shared": "0"}
+        linking.check_size(data)
+        return {"shared": "1", "notice": f"The address bar now holds your data. {linking.WARNING}"}
+
+    yield Switch("shared", "My data is in the link", False, place="hidden", private=True)
+    label = "Take my data out of the link" if settings["shared"] else "Link with my data"
+    yield Button("share", label, False, linking.WARNING, private=True, fleeting=True, carry=switch)
+
+
+def _with_points(settings: Settings, texts: Texts) -> Texts:
+    """The link follows the view of data that travels in it, and holds no point that is removed."""
+    if settings["data"] != "linked" and not settings.get("shared"):
+        return texts
+    edits = read_edits(settings.get("edits", ""))
+    has_removals = None in edits.values()
+    if settings["data"] == "linked" and not has_removals:
+        return texts
+    data = source(settings)
+    controls = [each for each in _fit_controls(settings, data) if not each.private]
+    view = written((each for each in controls if each.key != "edits"), settings)
+    if settings["line"] and has_removals:  # Where it starts depends on the points.
+        edits = {**by_hand.first_ends(data.x_axis, data.y_axes[settings["view"]]), **edits}
+    present = {"present": "1"} if settings["present"] else {}
+    return {**present, **linking.link_texts(data, edits, settings["degree"]), **view}
 
 
 def _source_controls(settings: Settings) -> Iterator[Control]:
@@ -79,14 +105,17 @@ def _source_controls(settings: Settings) -> Iterator[Control]:
             yield replace(control, private=True, kept=True)
     offered = {name: each.label for name, each in BUILT_IN.items()}
     offered |= {"own": "Yours"} if settings["upload"] else {}
-    yield SourceChoice("data", "Data", "own" if settings["upload"] else "thermostat", offered)
+    default = "own" if settings["upload"] else "thermostat"
+    yield SourceChoice("data", "Data", default, offered, rewrite=_with_points, implied="thermostat")
 
 
-def _linked_controls() -> Iterator[Control]:
+def _linked_controls(settings: Settings) -> Iterator[Control]:
     yield Text("points", "Points", "", lambda text: text and linking.read_points(text))
+    yield Text("rows", "Rows", "", lambda text: linking.read_rows(text, settings["points"]))
     yield Text("xname", "Name of x", "x")
     yield Text("yname", "Name of y", "y")
     yield Switch("dates", "x is a date", False)
+    yield Text("noise", "Noise", "", linking.check_noise)
 
 
 def tuning_controls(settings: Settings, data: Source) -> Iterator[Control]:
@@ -117,7 +146,8 @@ def _fit_controls(settings: Settings, data: Source) -> Iterator[Control]:
 
 def source(settings: Settings) -> Source:
     if settings["data"] == "linked":
-        return linking.linked(*(settings[key] for key in ("points", "xname", "yname", "dates")))
+        keys = "points", "rows", "xname", "yname", "dates", "noise"
+        return linking.linked(*(settings[key] for key in keys))
     if settings["data"] == "own":
         return reading.chosen(settings).source
     return built_in(settings["data"])

@@ -1,29 +1,90 @@
 """Points that travel in a link, which happens only when their owner asks."""
 
 import math
+import re
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 
-from lossviz.checks import Floats
+from lossviz.checks import Floats, Indices
 from lossviz.lessons.your_data.model import Source
 from lossviz.scene.controls import Texts
+from lossviz.scene.edits import Edits, write_edits
+from lossviz.scene.points import Points
 
 MOST_POINTS = 300
 LONGEST = 7000  # Characters. Many servers refuse an address of over 8,000.
 WARNING = "Whoever has the link has the data."
 
 
-def link_texts(data: Source) -> Texts:
+def check_size(data: Source) -> None:
     if len(data.x) > MOST_POINTS:
         raise ValueError(f"a link holds up to {MOST_POINTS} points, and you have {len(data.x):,}.")
-    points = _written(data.x, data.y)
-    if len(points) > LONGEST:
-        points = _written(_rounded(data.x), _rounded(data.y))
-    if len(points) > LONGEST:
+    if len("".join(_points_and_rows(data.x, data.y, data.rows))) > LONGEST:
         raise ValueError("these points have too many digits for a link.")
-    names = {"xname": data.x_name[:60], "yname": data.y_name[:60]}
-    return {"data": "linked", "points": points, **names, "dates": str(int(data.dates))}
+
+
+def link_texts(data: Source, edits: Edits, degree: int) -> Texts:
+    """A removed point is left out altogether, so those after it move up in number."""
+    removed = [i for i, place in edits.items() if place is None and 0 <= i < len(data.x)]
+    x, y = np.delete(data.x, removed), np.delete(data.y, removed)
+    rows = np.delete(data.rows, removed)
+    renumbered: Edits = {
+        point - sum(gone < point for gone in removed): place
+        for point, place in edits.items()
+        if place is not None
+    }
+    if len(np.unique(x)) <= degree and max(renumbered, default=-1) >= 0:
+        # The degree rests on her edits, so the link must hold the points as they now stand.
+        shown = Points(x, y, 0, write_edits(renumbered))
+        x, y = shown.x, shown.y
+        rows = np.append(rows, 0)[np.minimum(shown.ids, len(rows))]
+        renumbered = {point: place for point, place in renumbered.items() if point < 0}
+    points, row_numbers = _points_and_rows(x, y, rows)
+    texts = {
+        "data": "linked",
+        "points": points,
+        "rows": row_numbers,
+        "xname": data.x_name[:60],
+        "yname": data.y_name[:60],
+        "dates": "1" if data.dates else "",
+        "noise": repr(float(data.noise)).replace("+", ""),
+        "edits": write_edits(renumbered),
+    }
+    return {key: text for key, text in texts.items() if text}
+
+
+def _points_and_rows(x: Floats, y: Floats, rows: Indices) -> tuple[str, str]:
+    points, row_numbers = _written(x, y), _written_rows(rows)
+    if len(points) + len(row_numbers) > LONGEST:
+        points = _written(_rounded(x), _rounded(y))
+    return points, row_numbers
+
+
+def _written_rows(rows: Indices) -> str:
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1)
+    return "_".join(f"{run[0]}-{run[-1]}" for run in runs if len(run))
+
+
+def read_rows(text: str, points: str) -> Indices:
+    """`2-4_7-9` numbers six points as their file did. With no text they count from 1."""
+    count = points.count("~") + 1
+    if not text:
+        return np.arange(1, count + 1)
+    if re.fullmatch(r"\d{1,7}-\d{1,7}(_\d{1,7}-\d{1,7})*", text):
+        ends = (map(int, run.split("-")) for run in text.split("_"))
+        runs = [range(first, last + 1) for first, last in ends]
+        if sum(map(len, runs)) == count:
+            return np.array([row for run in runs for row in run])
+    raise ValueError("must give each point a row, in runs such as 2-4_7-9")
+
+
+def check_noise(text: str) -> None:
+    with suppress(ValueError):
+        if not text or 1e-100 < float(text) < 1e100:
+            return
+    raise ValueError("must be a number above 0")
 
 
 def _written(x: Floats, y: Floats) -> str:
@@ -43,18 +104,24 @@ def read_points(text: str) -> Floats:
     pairs = [point.split("_") for point in text.split("~")]
     if len(pairs) > MOST_POINTS or any(len(pair) != 2 for pair in pairs):
         raise ValueError(f"must be up to {MOST_POINTS} points, each x_y, with ~ between them")
-    points = np.array(pairs, float).T.copy()
+    try:
+        points = np.array(pairs, float).T.copy()
+    except ValueError:
+        raise ValueError("each x and y must be a number") from None
     if not np.isfinite(points).all():
         raise ValueError("must be finite")
     return points
 
 
 @lru_cache(maxsize=16)
-def linked(points: str, x_name: str, y_name: str, dates: bool) -> Source:
+def linked(points: str, rows: str, x_name: str, y_name: str, dates: bool, noise: str) -> Source:
     if not points:
         raise ValueError("This link should hold points, but they are missing or cut short.")
     x, y = read_points(points)
     dates = dates and bool(np.abs(x).max() < 6e10)
-    source = Source("Linked data", x, y, np.arange(1, len(x) + 1), x_name[:60], y_name[:60], dates)
-    source.note = f"The address bar now holds these {len(x)} points. {WARNING}"
+    names = x_name[:60] or "x", y_name[:60] or "y"
+    source = Source("Linked data", x, y, read_rows(rows, points), *names, dates)
+    source.note = f"The address bar holds these points. {WARNING}"
+    if noise:  # It sets the sliders' defaults and ranges, which removing a point must not change.
+        source.noise = float(noise)
     return source

@@ -1,39 +1,144 @@
-"""Keeps a visitor's work on her own data while she looks at a sample, or at other columns.
+"""What becomes of a visitor's work when she changes the data, or how her file is read."""
 
-The shelf is a setting, so it lasts as long as the others: a few links, with spaces between them.
-"""
+import numpy as np
 
-from urllib.parse import parse_qsl, urlencode
-
+from lossviz.checks import Floats
 from lossviz.lessons.your_data import reading, uploads
+from lossviz.lessons.your_data.controls import source
+from lossviz.lessons.your_data.model import Source
 from lossviz.scene.controls import Settings, Texts
+from lossviz.scene.edits import MAX_EDITS, Edits, read_edits, write_edits
 from lossviz.scene.scene import Scene
+from lossviz.scene.shelf import agree, read_shelf, write_shelf
 
-SOURCE = ("upload", *(key for key in reading.KEYS if key != "agreed"))
-LONGEST = 12_000  # Characters. It travels with every request.
-MOST = 8
+FILE = ("data", "upload")
+SHEET = (*FILE, "sheet")
+READING = (*FILE, *(key for key in reading.KEYS if key != "agreed"))
+SIZES = ("delta", "width", "c")  # In the units of y.
+FOR_ANY_DATA = (
+    *("losses", "tau", "alpha", "degree", "cost", "ratio"),
+    *("line", "optimum", "judge", "view", "pulls"),
+)
 
 
-def swap(scene: Scene, before: Settings, after: Settings) -> Settings:
-    if all(before.get(key) == after.get(key) for key in ("data", *SOURCE)):
-        return after
-    shelf = [dict(parse_qsl(each, keep_blank_values=True)) for each in before["shelf"].split()]
-    if before["data"] == "own" and "losses" in before:
-        work = scene.write(before, lambda each: each.private and each.key != "shelf")
-        shelf = [work, *(each for each in shelf if not _agree(each, work, SOURCE))]
-    shelf = [each for each in shelf if uploads.find(each.get("upload", ""))][:MOST]
-    texts = scene.write(after)
+def swap(scene: Scene, before: Settings, after: Settings, by_choice: bool) -> Settings:
+    """Puts the work on the old data aside, and gives the new data whatever applies to it."""
+    shelf = read_shelf(before)
+    if "losses" in before:  # Otherwise a question or an error was on show, and no work.
+        latest = _work(scene, before)
+        shelf = [latest, *(entry for entry in shelf if not _same_data(entry, latest))]
+    else:
+        latest = shelf[0] if shelf else {}
+    texts: Texts = {"data": after["data"], **scene.write(after)}
+    shelf = [entry for entry in shelf if _is_worth_keeping(entry)]
     if after["data"] == "own":
-        # Back at a file or a sheet, she is back at her columns too.
-        moved = (SOURCE[: i + 1] for i in (0, 1) if before.get(SOURCE[i]) != after.get(SOURCE[i]))
-        keys = next(moved, SOURCE)
-        kept = next((each for each in shelf if _agree(each, texts, keys)), texts)
-        texts = {**kept, "present": str(int(after["present"]))}
-    links = list(map(urlencode, shelf))
-    while len(" ".join(links)) > LONGEST:
-        links.pop()
-    return scene.read({**texts, "shelf": " ".join(links)})
+        # No link holds her work on her own file, so only the shelf can bring it back.
+        texts = _for_her_file(scene, before, texts, latest, shelf)
+    elif by_choice:
+        texts = _for_a_sample(texts, latest, shelf, is_cleared=before["upload"] != after["upload"])
+    present = str(int(after["present"]))
+    return scene.read({**texts, "present": present, "shelf": write_shelf(shelf)})
 
 
-def _agree(a: Texts, b: Texts, keys: tuple[str, ...]) -> bool:
-    return all(a.get(key) == b.get(key) for key in keys)
+def _work(scene: Scene, settings: Settings) -> Texts:
+    texts = scene.write(settings, lambda each: each.key not in ("shelf", "present", "shared"))
+    if settings["data"] != "own":
+        texts = {key: text for key, text in texts.items() if key not in (*READING, "agreed")}
+    return {**texts, "data": settings["data"]}
+
+
+def _same_data(a: Texts, b: Texts) -> bool:
+    return agree(a, b, READING if a["data"] == "own" else ["data"])
+
+
+def _is_worth_keeping(entry: Texts) -> bool:
+    if entry.get("data") == "own":
+        return bool(uploads.find(entry.get("upload", "")))
+    return entry.get("data", "linked") != "linked" and len(entry) > 1  # A link is its own record.
+
+
+def _only(texts: Texts, keys: tuple[str, ...]) -> Texts:
+    return {key: texts[key] for key in keys if key in texts}
+
+
+def _find(shelf: list[Texts], texts: Texts, keys: tuple[str, ...]) -> Texts:
+    return next((entry for entry in shelf if agree(entry, texts, keys)), {})
+
+
+def _for_a_sample(texts: Texts, latest: Texts, shelf: list[Texts], is_cleared: bool) -> Texts:
+    earlier = _find(shelf, texts, ("data",))
+    if is_cleared:
+        return {**earlier, **_only(latest, ("losses",)), **texts}
+    return {**_only(earlier, ("edits", *SIZES)), **_only(latest, FOR_ANY_DATA), **texts}
+
+
+def _for_her_file(
+    scene: Scene, before: Settings, texts: Texts, latest: Texts, shelf: list[Texts]
+) -> Texts:
+    left = scene.write(before)
+    # Back at a file or a sheet, she is back at her columns too, and at all her work on them.
+    returns = {
+        FILE: left.get("upload") != texts["upload"],
+        SHEET: left.get("sheet") != texts.get("sheet"),
+        READING: before["data"] != "own",
+    }
+    for keys, is_return in returns.items():
+        if is_return and (entry := _find(shelf, texts, keys)):
+            return entry
+    earlier = _find(shelf, texts, READING)
+    texts = {**_only(earlier, ("edits", *SIZES)), **_only(latest, FOR_ANY_DATA), **texts}
+    if last_reading := _find(shelf, texts, SHEET):
+        return _read_anew(scene, last_reading, texts)
+    return texts
+
+
+def _read_anew(scene: Scene, old_texts: Texts, texts: Texts) -> Texts:
+    """Takes edits and sizes along to another reading of the same sheet, as far as they apply."""
+    if not _only({**old_texts, **texts}, ("edits", *SIZES)):
+        return texts  # This spares reading the file again.
+    try:
+        old_settings = scene.read(old_texts)
+        old = source(old_settings)
+        new = source(scene.read(texts))
+    except ValueError:
+        return texts  # Her work waits on the shelf until the question is answered.
+    _, in_old, in_new = np.intersect1d(old.rows, new.rows, return_indices=True)
+    same_x = _mostly_equal(old.x[in_old], new.x[in_new])
+    same_y = _mostly_equal(old.y[in_old], new.y[in_new])
+    if not same_y and old.y_name != new.y_name:
+        return texts  # Another column has other outliers.
+    if same_y:
+        texts = {key: text for key, text in texts.items() if key not in SIZES}
+        texts = {**texts, **_only(old_texts, SIZES)}
+    # An earlier visit to this reading still speaks for whatever the last one could not show.
+    earlier = read_edits(texts.get("edits", ""))
+    shown = _applying(earlier, new, old, same_x, same_y)
+    edits = {point: place for point, place in earlier.items() if point not in shown}
+    brought = _applying(read_edits(old_settings["edits"]), old, new, same_x, same_y)
+    for point, place in brought.items():
+        edits[_renumbered(point, old, new)] = place
+    return {**texts, "edits": write_edits(dict(list(edits.items())[-MAX_EDITS:]))}
+
+
+def _mostly_equal(a: Floats, b: Floats) -> bool:
+    """Whether two readings of a column are in the same units."""
+    return bool(2 * np.count_nonzero(a == b) > len(a))
+
+
+def _applying(edits: Edits, data: Source, other: Source, same_x: bool, same_y: bool) -> Edits:
+    """The edits of `data` whose rows `other` has too, and whose places are in its units."""
+    found: Edits = {}
+    for point, place in edits.items():
+        x, y = place or (None, None)
+        has_row = not 0 <= point < len(data.rows) or data.rows[point] in other.rows
+        if has_row and (x is None or same_x) and (y is None or same_y):
+            found[point] = place
+    return found
+
+
+def _renumbered(point: int, old: Source, new: Source) -> int:
+    if point < 0:  # A handle of her line.
+        return point
+    if point >= len(old.rows):  # A point that she has added.
+        return point - len(old.rows) + len(new.rows)
+    return int(np.flatnonzero(new.rows == old.rows[point])[0])

@@ -86,8 +86,9 @@ def visit(page, url):
 
 def settle(page):
     """Waits until the panel has had its answer and its host has been idle for a while."""
-    quiet = 0
+    quiet, deadline = 0, time.monotonic() + 120
     while quiet < 4:
+        assert time.monotonic() < deadline, "The page is stuck"
         page.wait_for_timeout(70)
         quiet = quiet + 1 if page.locator(IDLE).count() and not page.locator(BUSY).count() else 0
 

@@ -1,9 +1,11 @@
 // Keeps the address bar, Back and Forward, and a reload in step with a panel's state.
 
+import { cutOff } from "./state.js";
+
 const HOST_PARAMETERS = /^(embed|slide$)/; // Streamlit's and the lecture's: no part of a view.
 
 function split(search) {
-  const all = [...new URLSearchParams(search)];
+  const all = [...new URLSearchParams(search)].map((pair) => pair.map(cutOff));
   const only = (isHost) => new URLSearchParams(all.filter(([key]) => HOST_PARAMETERS.test(key) === isHost));
   return { view: String(only(false)), host: String(only(true)) };
 }
@@ -22,24 +24,26 @@ export class Address {
     Object.assign(this, { state, name: `lossviz ${scene}`, path: location.pathname });
     this.listening = new AbortController();
     const { signal } = this.listening;
-    addEventListener("popstate", () => this.open(), { signal });
+    addEventListener("popstate", () => this.check(), { signal });
     state.addEventListener("settle", () => this.write(), { signal });
     this.open();
   }
 
-  // What a link leaves out, such as an upload, is kept with the history entry and with the tab.
+  // What a link leaves out, such as an upload, is kept with the tab, or else with the history entry.
   open() {
-    if (location.pathname !== this.path) return;
-    const remembered = history.state?.[this.name] ?? JSON.parse(tabStorage()[this.name] ?? "null");
-    const saved = remembered ?? { settings: {}, undos: [] };
+    const saved = JSON.parse(tabStorage()[this.name] ?? "null") ?? history.state?.[this.name] ?? { settings: {}, undos: [] };
     [this.view, this.arriving] = [split(location.search).view, true];
     if (saved.view === this.view) this.state.restore(saved);
     else this.state.restore({ ...saved, undos: [] }, "address", this.view);
   }
 
-  // The host's own navigation changes the address without a word.
+  // Back and Forward change only what a link holds, so they never take her file away. The host's
+  // own navigation changes the address without a word, and calls this.
   check() {
-    if (split(location.search).view !== this.view) this.open();
+    const { view } = split(location.search);
+    if (location.pathname !== this.path || view === this.view) return;
+    [this.view, this.arriving] = [view, true];
+    this.state.replace("address", view);
   }
 
   write() {
@@ -50,11 +54,20 @@ export class Address {
     const saved = { view: split(search).view, settings, undos };
     const isNew = saved.view !== this.view && !this.arriving;
     [this.view, this.arriving] = [saved.view, false];
-    tabStorage()[this.name] = JSON.stringify(saved);
+    this.remember(saved);
     // Held keys would flood the history, which Safari punishes, so quick changes share an entry.
     const method = isNew && !(performance.now() - this.written < 250) ? "pushState" : "replaceState";
     history[method]({ ...history.state, [this.name]: saved }, "", location.pathname + search);
     if (isNew) this.written = performance.now();
+  }
+
+  /** @param {object} saved */
+  remember(saved) {
+    try {
+      tabStorage()[this.name] = JSON.stringify(saved);
+    } catch {
+      delete tabStorage()[this.name]; // The storage is full, so the history entry must serve.
+    }
   }
 
   remove() {

@@ -49,7 +49,7 @@ export class Feed {
   sweep(settings, { key, stops }) {
     const at = (stop) => keyOf({ settings: { ...settings, [key]: stop }, actions: [] });
     const name = at("");
-    if (this.swept?.name !== name) this.swept = { name, keys: stops.map(at) };
+    if (this.swept?.name !== name || this.swept.stops !== stops) this.swept = { name, stops, keys: stops.map(at) };
     return this.swept;
   }
 

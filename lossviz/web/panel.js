@@ -17,6 +17,7 @@ export const hidesAnswers = ({ key, target, ctrlKey, metaKey, altKey }) =>
 
 export class Panel {
   veiled = false;
+  uploads = 0; // How many have been begun.
   state = new State();
   changed = { presets: changeDetector(), buttons: changeDetector() };
 
@@ -100,7 +101,7 @@ export class Panel {
     this.values = frame.values;
     this.controls.draw(frame);
     if (this.changed.presets(frame.presets)) this.drawPresets(frame.presets);
-    if (this.changed.buttons([frame.buttons, "seed" in frame.values])) this.drawButtons(frame);
+    if (this.changed.buttons([frame.buttons, "seed" in frame.values, "edits" in frame.values])) this.drawButtons(frame);
     this.drawPresenting(frame.values.present.text === "1");
     if (this.aim === null) this.screen.querySelector(".lv-lead")?.aim(); // The likeliest to move.
   }
@@ -116,6 +117,8 @@ export class Panel {
     for (const label of buttons) button(this.buttons, label, () => this.state.act("press", label));
     if (values.seed) button(this.buttons, "New sample", () => this.state.act("set", "seed", anySeed()));
     button(this.buttons, "Reset", () => this.state.replace("reset"));
+    // Where points can be edited, Undo is among their tools. The slides file has no Python for it.
+    if (!values.edits && !this.host.oneSliderAtATime) button(this.buttons, "Undo", () => this.state.undo());
   }
 
   present(isOn) {
@@ -147,12 +150,19 @@ export class Panel {
     this.live.follow();
   }
 
-  // Tells whether it worked. A null file clears the upload.
-  upload(key, file) {
+  // Tells whether it worked. A null file clears the upload. The last one chosen wins.
+  async upload(key, file) {
+    const turn = ++this.uploads;
     this.live.drawNotice(file ? `Reading ${file.name}…` : "");
-    return this.attempt(async () => {
-      this.state.replace("set", key, await this.host.upload(file, this.values[key].text));
-    });
+    try {
+      const token = await this.host.upload(file, this.state.latest(key));
+      if (turn === this.uploads || !file) this.state.replace("set", key, token);
+      else await this.host.upload(null, token);
+    } catch (error) {
+      if (turn === this.uploads) this.live.drawNotice(error.message);
+      return false;
+    }
+    return turn === this.uploads;
   }
 
   async attempt(task) {

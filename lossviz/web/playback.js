@@ -53,6 +53,6 @@ export function timeline(root, control, panel) {
   button(buttons, "Step", () => jump(Math.min(now() + 1, end)));
   range.addEventListener("input", stop);
   state.addEventListener("interrupt", stop, { signal: root.gone.signal });
-  root.gone.signal.onabort = stop;
+  root.gone.signal.onabort = () => timer && pause();
   return (value) => timer || show(value);
 }

@@ -4,6 +4,7 @@
 import { button, element, setText } from "./dom.js";
 import { places } from "./figure.js";
 
+const NO_POINT = -99; // As in edits.py.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const TURNS = { PageDown: 1, "]": 1, PageUp: -1, "[": -1 };
 const HELP = {
@@ -169,7 +170,7 @@ export class PointEditor {
   }
 
   choose(id) {
-    if (id !== this.chosen) this.state.act("set", "chosen", String((this.chosen = id) ?? ""));
+    if (id !== this.chosen) this.state.act("set", "chosen", String((this.chosen = id) ?? NO_POINT));
   }
 
   chooseNext(figure, turn) {

@@ -98,7 +98,7 @@ def test_a_stale_choice_and_a_click_outside_the_axes_do_nothing(server, page):
     choose(page, "Ramp")
     click(page, "Remove point")
     page.mouse.dblclick(*spot(page, "fit", -0.05, 0.5))
-    assert link(page) == {"data": "ramp"}
+    assert link(page) == {"data": "ramp", "view": "close"}
 
 
 def test_a_pinned_spike_rises_by_mouse_and_by_key(server, page):

@@ -12,7 +12,7 @@ from lossviz.scene.controls import Json
 from lossviz.scene.scene import Scene
 from lossviz.scene.stream import Order, Wish, changes, compact, read_wish
 
-MAX_MESSAGE = 32_768
+MAX_MESSAGE = 131_072  # Room for the longest settings, and for the actions that state.js allows.
 MIN_INTERVAL = 1 / 250  # Faster than a display, so this holds back only a flood.
 HEARTBEAT = 2  # Seconds.
 MOST_MISSED = 2

@@ -27,7 +27,7 @@ export class SocketSource {
   // An empty reply is the server's heartbeat.
   receive(reply) {
     this.listen();
-    if (reply.error) return console.error(reply.error);
+    if (reply.error) return this.onproblem(reply.error);
     if (!reply.length) return;
     this.received++;
     this.onframes(reply.map(([id, stop, patch]) => [id, stop, (this.frame = patched(this.frame, patch))]));

@@ -1,17 +1,41 @@
-"""Things to achieve with a loss of one's own. Each is marked by what the loss does."""
+"""Things to achieve with a loss of one's own. Each is marked by what the loss does.
+
+A loss can be tuned to pass on one set of readings by luck, so a fit is also tried on others.
+"""
 
 from collections.abc import Callable
+from functools import lru_cache
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
+from lossviz import datasets
+from lossviz.checks import Floats
 from lossviz.lessons.lesson import Facts
+from lossviz.lessons.your_loss.model import KNOTS, Sketched
 from lossviz.losses import Huber, Loss
+from lossviz.scene.points import Points
+from lossviz.scene.stops import significant
 from lossviz.scene.text import number
 
 NEAR = 0.3  # The noise's standard deviation.
-# Out to the misses of an untrained model, and clear of the round numbers at which kinks lie.
-RESIDUALS = np.concatenate([np.arange(-75, -5), np.arange(-5, 5, 0.05), np.arange(5, 75)]) + 0.013
+ARRIVED = 1  # From the truth. Steps of a fixed size cannot settle as near as a fit does.
+ABOUT_NINETY = (0.85, 0.97)  # Wider above, since the points that a fit passes through count too.
+# How far a gradient may be from Huber's. A formula can be exact, and a hand cannot.
+TYPED_SLACK = 0.06
+DRAGGED_SLACK = 0.25
+
+# From far inside the noise to far beyond any miss, and clear of the round numbers where kinks lie.
+SIZES = np.geomspace(1.013e-4, 1.013e6, 801)
+RESIDUALS = np.concatenate([-SIZES[::-1], SIZES])
+MIDDLES = (RESIDUALS[:-1] + RESIDUALS[1:]) / 2
+
+CALM = datasets.thermostat(spikes=0)
+CALM_POINTS = Points(CALM.x, CALM.y, degree=3)
+# A quantile follows the noise, whatever its size. A shifted centre can suit only one size.
+BELL = np.array([NormalDist().inv_cdf((rank + 0.5) / 100) for rank in range(100)])
+NOISY_POINTS = {size: Points(np.arange(100.0), size * BELL, degree=0) for size in (2, 10)}
 
 
 class Challenge(NamedTuple):
@@ -21,38 +45,71 @@ class Challenge(NamedTuple):
 
 
 def measure(loss: Loss) -> Facts:
-    """What the challenges need to know of the loss itself."""
+    """What the challenges need to know of the loss itself. Further fits wait until one is set."""
+    return {"loss": loss, "strongest": _strongest(loss)}
+
+
+@lru_cache(maxsize=256)
+def _strongest(loss: Loss) -> float:
+    """The largest pull, where the formula does not overflow. A jump counts as a steep slope."""
     with np.errstate(all="ignore"):
-        values, pulls = loss.value(RESIDUALS) - loss.value(np.zeros(1)), loss.gradient(RESIDUALS)
-        gaps = np.maximum(
-            np.abs(pulls - Huber().gradient(RESIDUALS)),
-            np.abs(values - Huber().value(RESIDUALS)) / (1 + np.abs(RESIDUALS)),
-        )
-    gaps = np.fmin(gaps, np.inf)
-    nearest_first = np.abs(RESIDUALS).argsort()
-    wrong = RESIDUALS[nearest_first][gaps[nearest_first] > 0.06]
-    return {
-        "unlike_huber_at": wrong[0] if len(wrong) else None,
-        "strongest": float(np.fmin(np.abs(pulls), np.inf).max()),
-    }
+        slopes = np.abs(_slopes(loss))
+    return float(slopes[np.isfinite(slopes)].max(initial=0))
+
+
+def _slopes(loss: Loss) -> Floats:
+    """Over each step between two of RESIDUALS: the average slope, and that in the middle."""
+    return np.array([np.diff(loss.value(RESIDUALS)) / np.diff(RESIDUALS), loss.gradient(MIDDLES)])
 
 
 def _spikes(facts: Facts) -> tuple[bool, str]:
-    return facts["distance"] < NEAR, f"Yours is {number(facts['distance'])} from it."
+    standing = f"Yours is {number(facts['distance'])} from it"
+    if not facts["distance"] < NEAR:
+        return False, f"{standing}."
+    try:
+        curve = CALM_POINTS.fit(facts["loss"]).predict(CALM.x)
+    except ValueError as error:
+        return False, f"{standing}. Without the spikes there is no fit, because {error}."
+    distance = float(np.sqrt(np.mean((curve - CALM.truth(CALM.x)) ** 2)))
+    return distance < NEAR, f"{standing}, and {number(distance)} without them."
 
 
 def _ninety(facts: Facts) -> tuple[bool, str]:
-    aside = " Here that is rightly far from the truth: it reaches for the spikes."
-    is_met = 0.87 <= facts["below"] <= 0.97
-    return is_met, f"{facts['below']:.0%} are.{aside * (is_met and facts['distance'] > 3)}"
+    low, high = ABOUT_NINETY
+    standing = f"{facts['below']:.0%} are"
+    if not low <= facts["below"] <= high:
+        return False, f"{standing}."
+    for size, points in NOISY_POINTS.items():
+        other = f"on plain noise of standard deviation {size}"
+        try:
+            below = float(np.mean(points.fit(facts["loss"]).residuals > -1e-4))
+        except ValueError as error:
+            return False, f"{standing} here, but {other} there is no fit, because {error}."
+        if not low <= below <= high:
+            return False, f"{standing} here, but {other} it is {below:.0%}."
+    return True, f"{standing} here, and {below:.0%} on plain noise."
 
 
 def _huber(facts: Facts) -> tuple[bool, str]:
-    at = facts["unlike_huber_at"]
-    return (
-        at is None,
-        "They match." if at is None else f"They part near r = {number(round(at, 1))}.",
-    )
+    loss = facts["loss"]
+    with np.errstate(all="ignore"):
+        at_zero = loss.value(np.zeros(1)).item()
+        if isinstance(loss, Sketched):  # Both are straight between the rings.
+            places = KNOTS
+            gaps = np.abs(loss.gradient(KNOTS) - Huber().gradient(KNOTS))
+            slack = DRAGGED_SLACK
+        else:
+            places = MIDDLES
+            gaps = np.abs(_slopes(loss) - _slopes(Huber())).max(axis=0)
+            slack = TYPED_SLACK
+    apart = places[~(gaps <= slack)]
+    if len(apart):
+        nearest = apart[np.abs(apart).argmin()]
+        return False, f"They part near r = {number(round(nearest, 1))}."
+    if not abs(at_zero) <= slack:
+        return False, f"The gradients agree, but at r = 0 your penalty is {number(at_zero)}, not 0."
+    gap = round(max(float(gaps.max()), abs(at_zero)), 2)
+    return True, f"Your gradient is within {number(gap)} of Huber's." if gap else "They match."
 
 
 def _dqn(facts: Facts) -> tuple[bool, str]:
@@ -61,20 +118,30 @@ def _dqn(facts: Facts) -> tuple[bool, str]:
             False,
             "Training starts about 72 too low, and there your loss is flat: no pull at all.",
         )
-    is_capped, arrives = facts["strongest"] < 1.01, facts["trained"] < 1
-    return is_capped and arrives, (
-        f"The pull is {'at most 1' if is_capped else 'above 1 somewhere'}, "
-        f"and training {'arrives' if arrives else 'does not arrive'}."
+    strongest = significant(facts["strongest"], 3)  # As the sentence shows it.
+    standing = (
+        f"The strongest pull found is {number(strongest)}, "
+        f"and training ends {number(facts['trained'])} from the truth"
     )
+    is_met = strongest <= 1 and facts["trained"] < ARRIVED
+    if is_met and not facts["distance"] < ARRIVED:  # It was only passing through.
+        return False, f"{standing}, but your loss's best curve is {number(facts['distance'])} away."
+    return is_met, f"{standing}."
 
 
 CHALLENGES = {
     "spikes": Challenge(
-        "Ignore the spikes", f"Bring your fit within {NEAR} of the truth.", _spikes
+        "Ignore the spikes",
+        f"Bring your fit within {NEAR} of the truth, with the spikes or without.",
+        _spikes,
     ),
     "ninety": Challenge(
-        "90% under the curve", "Have about 90% of the points on or under your fit.", _ninety
+        "90% under the curve",
+        "Have about 90% of the points on or under your fit, whatever the noise.",
+        _ninety,
     ),
     "huber": Challenge("Rebuild Huber", "Match Huber's penalty and gradient, for δ = 1.", _huber),
-    "dqn": Challenge("Make it learn", "Keep every pull within ±1, and still learn.", _dqn),
+    "dqn": Challenge(
+        "Make it learn", f"Keep every pull within ±1, and train to within {ARRIVED}.", _dqn
+    ),
 }

@@ -15,6 +15,8 @@ from lossviz.scene.stops import significant
 Settings = dict[str, Any]
 Texts = Mapping[str, str]
 Json = dict[str, Any]
+# An element: its tag, its attributes, and the elements or the text within it.
+MathML = tuple[str, Mapping[str, str], Sequence["MathML | str"]]
 
 
 @dataclass(frozen=True)
@@ -166,14 +168,17 @@ class Text(Control):
 
 @dataclass(frozen=True)
 class Typed(Text):
-    """A box to type in. `shown` gives what it should now read."""
+    """A box to type in. `shown` gives what it should now read, and `typeset` how that was read."""
 
     shown: Callable[[str], str] = str
+    typeset: Callable[[str], MathML | None] = lambda _: None
 
     def describe(self) -> Json:
         return {**super().describe(), "kind": "typed"}
 
     def show(self, value: str) -> Json:
+        if reading := self.typeset(value):
+            return {"text": self.shown(value), "reading": reading}
         return {"text": self.shown(value)}
 
 

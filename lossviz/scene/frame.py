@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from lossviz.scene.controls import MathML
 from lossviz.scene.plot import Plot
 
 
@@ -50,6 +51,6 @@ class Frame:
 class NeedsAnswerError(ValueError):
     """There is no frame until the visitor sets `key` to one of `options`, which have labels."""
 
-    def __init__(self, question: str, key: str, options: Mapping[str, str]) -> None:
+    def __init__(self, question: str, key: str, options: Mapping[str, str | MathML]) -> None:
         super().__init__(question)
         self.key, self.options = key, options

@@ -1,6 +1,7 @@
 // Small helpers for building the page. Text only ever goes in as text.
 
 const SVG = "http://www.w3.org/2000/svg";
+const MATHML = "http://www.w3.org/1998/Math/MathML";
 
 export function element(tag, className, parent, text = "") {
   const isSvg = tag === "svg" || parent instanceof SVGElement;
@@ -13,6 +14,26 @@ export function element(tag, className, parent, text = "") {
 
 export function button(parent, text, onclick, className = "") {
   return Object.assign(element("button", className, parent, text), { type: "button", onclick });
+}
+
+/**
+ * @param {[string, Object<string, string>, Array]} tree A tag, its attributes, and the trees or text within it.
+ * @returns {Element}
+ */
+function mathElement([tag, attributes, children]) {
+  const node = document.createElementNS(MATHML, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children.map((child) => (typeof child === "string" ? child : mathElement(child))));
+  return node;
+}
+
+/**
+ * A formula, typeset by the browser from a tree that typeset.py has made.
+ * @param {Array} tree
+ * @returns {Element}
+ */
+export function typeset(tree) {
+  return mathElement(["math", { class: "lv-math", displaystyle: "true" }, [tree]]);
 }
 
 // Writing what is already there would still cost a layout or a repaint.

@@ -1,6 +1,6 @@
 // One native input for each kind of control. Each gives a function that sets it to a value.
 
-import { button, element, setAttribute, setText } from "./dom.js";
+import { button, changeDetector, element, setAttribute, setText, typeset } from "./dom.js";
 
 let groups = 0;
 
@@ -105,14 +105,62 @@ function press(root, { key, label, note }, { state }) {
   return () => {};
 }
 
+// How a formula was read. With no box to type in, as in a slides file, it stands alone.
+function reading(root) {
+  const row = element("div", "lv-reading", root);
+  root.caption = element("small", "", row, "Read as");
+  const holder = element("div", "", row);
+  const hasChanged = changeDetector();
+  return ({ reading: tree = null }) => {
+    if (!hasChanged(tree)) return;
+    row.hidden = !tree;
+    holder.replaceChildren(tree ? typeset(tree) : "");
+  };
+}
+
 function typed(root, { key, label }, { state }) {
   const row = element("label", "lv-typed", root);
   element("span", "lv-label", row, label);
-  const box = input(row, "text", { onchange: () => state.act("set", key, box.value) });
-  let shown;
-  // What was typed stays there to be mended if it is refused.
-  return ({ text }) => {
-    if (text !== shown) box.value = shown = text;
+  const box = input(row, "text", { spellcheck: false, autocapitalize: "none" });
+  const showReading = reading(root);
+  let accepted; // The text that the picture was drawn from.
+  let isAwaitingAnswer = false;
+  let isBeingTyped = false;
+
+  const showCaption = () => setText(root.caption, box.value === accepted ? "Read as" : "Still using");
+  const restore = () => {
+    box.value = accepted;
+    isBeingTyped = false;
+    showCaption();
+  };
+  box.oninput = () => {
+    isBeingTyped = true;
+    showCaption();
+  };
+  box.onchange = () => {
+    isBeingTyped = false;
+    isAwaitingAnswer = true;
+    state.act("set", key, box.value);
+  };
+  // Refused text stays to be mended, but only until the next thing is done.
+  const { signal } = root.gone;
+  state.addEventListener("settle", ({ detail: { values } }) => {
+    const isRefused = isAwaitingAnswer && Boolean(values.notice.text);
+    isAwaitingAnswer = false;
+    if (isRefused || isBeingTyped || !values[key]) return;
+    accepted = values[key].text;
+    restore();
+  }, { signal });
+  state.addEventListener("interrupt", () => {
+    isAwaitingAnswer = false;
+    restore();
+  }, { signal });
+  box.onblur = () => (isBeingTyped = false);
+  return (value) => {
+    showReading(value);
+    if (value.text === accepted) return;
+    accepted = value.text;
+    restore();
   };
 }
 
@@ -153,4 +201,4 @@ function file(root, { key, label }, panel) {
   };
 }
 
-export const INPUTS = { slider, choice, several, menu, switch: toggle, button: press, typed, file };
+export const INPUTS = { slider, choice, several, menu, switch: toggle, button: press, typed, reading, file };

@@ -1,6 +1,6 @@
 // A view that follows the state, redrawing at most once for each frame of the display.
 
-import { button, changeDetector, element, setText } from "./dom.js";
+import { button, changeDetector, element, typeset } from "./dom.js";
 import { Feed } from "./feed.js";
 import { keyOf } from "./state.js";
 import { View } from "./view.js";
@@ -111,12 +111,22 @@ export class LiveView {
   drawNotice(problem = this.problem) {
     this.problem = problem;
     const { error, notice } = this.frame ?? {};
-    const text = this.online ? problem || error?.text || notice || "" : OFFLINE;
-    if (!this.noticeChanged([text, error])) return;
+    const question = this.online && error?.options.length ? error : null;
+    const usual = question ? "" : error?.text || notice || "";
+    const text = this.online ? problem || usual : OFFLINE;
+    if (!this.noticeChanged([text, question])) return;
     this.notice.replaceChildren();
-    if (text) setText(element("span", "", this.notice), text);
-    for (const [name, label] of text === error?.text ? error.options : []) {
-      button(this.notice, label, () => this.state.act("set", error.key, name));
+    if (text) element("span", "", this.notice, text);
+    if (question) this.ask(question); // Even beside a problem, which may be that an answer was refused.
+    // On a phone, the reply to what was typed would be above the top of the screen.
+    if (this.root.parentElement.querySelector("[type=text]:focus")) this.notice.scrollIntoView({ block: "nearest" });
+  }
+
+  ask({ text, key, options }) {
+    element("span", "", this.notice, text);
+    for (const [name, label] of options) {
+      const option = button(this.notice, "", () => this.state.act("set", key, name));
+      option.append(typeof label === "string" ? label : typeset(label));
     }
   }
 

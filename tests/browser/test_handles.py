@@ -75,7 +75,7 @@ def test_a_formula_is_typed_mended_and_travels_in_the_link(server, page):
     page.locator(".lv-details").scroll_into_view_if_needed()
     page.context.grant_permissions(["clipboard-read"])
     page.get_by_role("button", name="Copy the PyTorch code").click()
-    assert "torch.log(1 + r ** 2)" in page.evaluate("navigator.clipboard.readText()")
+    assert "torch.log(1 + guard(r) ** 2)" in page.evaluate("navigator.clipboard.readText()")
 
 
 def test_the_gradient_is_shaped_by_hand(server, page):

@@ -119,11 +119,11 @@ def _dqn(facts: Facts) -> tuple[bool, str]:
             "Training starts about 72 too low, and there your loss is flat: no pull at all.",
         )
     strongest = significant(facts["strongest"], 3)  # As the sentence shows it.
-    standing = (
-        f"The strongest pull found is {number(strongest)}, "
-        f"and training ends {number(facts['trained'])} from the truth"
-    )
-    is_met = strongest <= 1 and facts["trained"] < ARRIVED
+    pull = number(strongest) if strongest <= 100 else "over 100"
+    arrives = facts["trained"] < ARRIVED
+    training = f"ends {number(facts['trained'])} from the truth" if arrives else "does not arrive"
+    standing = f"The strongest pull found is {pull}, and training {training}"
+    is_met = strongest <= 1 and arrives
     if is_met and not facts["distance"] < ARRIVED:  # It was only passing through.
         return False, f"{standing}, but your loss's best curve is {number(facts['distance'])} away."
     return is_met, f"{standing}."
@@ -142,6 +142,6 @@ CHALLENGES = {
     ),
     "huber": Challenge("Rebuild Huber", "Match Huber's penalty and gradient, for δ = 1.", _huber),
     "dqn": Challenge(
-        "Make it learn", f"Keep every pull within ±1, and train to within {ARRIVED}.", _dqn
+        "Make it learn", f"Keep every pull within ±1, and end within {ARRIVED} of the truth.", _dqn
     ),
 }

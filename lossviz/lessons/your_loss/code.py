@@ -1,70 +1,220 @@
 """The student's loss, written out as NumPy and as PyTorch. This text is shown, and never run."""
 
-import ast
+import math
+from textwrap import indent
+from typing import NamedTuple
 
-from lossviz.lessons.your_loss.formula import COMPARISONS, Node, mentions
-from lossviz.lessons.your_loss.model import KNOTS, Sketched, Written
-
-IMPORTS = {"np": "import numpy as np", "torch": "import torch"}
-OPERATORS = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult(), "/": ast.Div(), "^": ast.Pow()}
-TESTS = {"<": ast.Lt(), "<=": ast.LtE(), ">": ast.Gt(), ">=": ast.GtE()}
-RENAMED = {"min": "minimum", "max": "maximum"}
-FUNCTION = """{imports}
+from lossviz.lessons.your_loss.model import Sketched, Written
+from lossviz.lessons.your_loss.tree import COMPARISONS, Node, constant, is_test, mentions, parts
 
 
+class Dialect(NamedTuple):
+    """What each library writes in its own way."""
+
+    imports: str
+    floats: str
+    array: str  # A number as an array of r's type.
+    cast: str
+    widen: str
+
+
+DIALECTS = {
+    "np": Dialect(
+        imports="import numpy as np",
+        floats="r = 1.0 * np.asarray(r)  # Whole numbers become floats.",
+        array="r.dtype.type({})",
+        cast="{}.astype({})",
+        widen="r.astype(float)",
+    ),
+    "torch": Dialect(
+        imports="import torch",
+        floats="r = 1.0 * r  # Whole numbers become floats.",
+        array="r.new_tensor({})",
+        cast="{}.to({})",
+        widen="r.double()",
+    ),
+}
+FUNCTION = """{before}
 def my_loss(r{parameter}):
     # r = prediction - target. Take the mean of what comes back.
 {body}
 """
-# Each stretch between two handles adds the area under its own part of the gradient.
-SKETCH = """    knots = {knots}
-    pulls = {pulls}
-    total = pulls[0] * (r - knots[0]).clip(max=0) + pulls[-1] * (r - knots[-1]).clip(min=0)
-    for a, b, left, right in zip(knots, knots[1:], pulls, pulls[1:]):
-        run = r.clip(a, b) - a
-        total = total + left * run + (right - left) / (b - a) * run**2 / 2
-    return total - {at_zero!r}"""
+# Autograd multiplies slopes along each path back to r. Guarding each use of r by itself means
+# that a path which has no slope cannot spoil one that has.
+GUARD = """
+
+def guard(r):
+    # A copy of r that passes back 0 in place of a NaN or infinite slope. Autograd
+    # finds those at the tip of a root, and even in a branch that is not taken.
+    r = r.clone()
+    if r.requires_grad:
+        r.register_hook(lambda slope: slope.nan_to_num(0, 0, 0))
+    return r
+"""
+SIGN = """
+
+def sign(x):
+    return torch.where(x.isnan(), x, x.sign())  # torch.sign would turn NaN into 0.
+"""
+# Each r belongs to just one stretch, so that at a knot its gradient is counted once.
+SKETCH = """knots = {knots}
+pulls = {pulls}
+values = {values}
+loss = values[0] + pulls[0] * (r - knots[0])
+for i in range(len(knots) - 1):
+    bend = (pulls[i + 1] - pulls[i]) / (knots[i + 1] - knots[i])
+    run = r - knots[i]
+    loss = {library}.where(run >= 0, values[i] + run * (pulls[i] + bend * run / 2), loss)
+run = r - knots[-1]
+return {library}.where(run >= 0, values[-1] + pulls[-1] * run, loss)"""
+
+# How tightly Python binds each.
+SUM, PRODUCT, NEGATIVE, POWER, ATOM = range(5)
+OPERATORS = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT}
+RENAMED = {"min": "minimum", "max": "maximum"}
+HIGHEST_POWER = 10  # In float32, higher powers overflow at a miss of a few thousand.
 
 
 def listing(loss: Written | Sketched, library: str) -> str:
+    before = DIALECTS[library].imports + "\n"
+    parameter = ""
     if isinstance(loss, Sketched):
-        knots, pulls, _ = (each.tolist() for each in loss.corners)
-        at_zero = -round(loss.value(KNOTS[:1]).item(), 9)
-        body, parameter = SKETCH.format(knots=knots, pulls=pulls, at_zero=at_zero), ""
+        knots, pulls, values = (each.round(12).tolist() for each in loss.corners)
+        lines = [SKETCH.format(knots=knots, pulls=pulls, values=values, library=library)]
     else:
-        body = f"    return {ast.unparse(_python(loss.tree, library))}"
-        parameter = f", k={loss.k!r}" * mentions(loss.tree, "k")
-    return FUNCTION.format(imports=IMPORTS[library], parameter=parameter, body=body)
+        writer = Writer(loss, library)
+        before += writer.helpers()
+        lines = writer.body()
+        if mentions(loss.tree, "k"):
+            parameter = f", k={loss.k!r}"
+    body = indent("\n".join([DIALECTS[library].floats, *lines]), "    ")
+    return FUNCTION.format(before=before + "\n", parameter=parameter, body=body)
 
 
-def _python(node: Node, library: str) -> ast.expr:
-    if not node.operands:
-        whole = node.number.is_integer() and node.number < 1e6 if node.name == "number" else False
-        number = int(node.number) if whole else node.number
-        return ast.Constant(number) if node.name == "number" else ast.Name(node.name)
-    if node.name in COMPARISONS:
-        return ast.BinOp(ast.Constant(1.0), ast.Mult(), _test(node, library))
-    if node.name == "negative":
-        return ast.UnaryOp(ast.USub(), _python(node.operands[0], library))
-    if node.name in OPERATORS:
-        left, right = (_python(each, library) for each in node.operands)
-        return ast.BinOp(left, OPERATORS[node.name], right)
-    operands = [_array(each, library) for each in node.operands]
-    if node.name == "where":
-        operands[0] = _test(node.operands[0], library)
-    return ast.Call(ast.Name(f"{library}.{RENAMED.get(node.name, node.name)}"), operands, [])
+class Writer:
+    """Leaves no arithmetic to Python's own numbers, which raise errors where the page's do not."""
+
+    def __init__(self, loss: Written, library: str) -> None:
+        self.tree = loss.tree
+        self.library = library
+        self.dialect = DIALECTS[library]
+        self.is_singular = any(_may_be_singular(part, loss.k) for part in parts(loss.tree))
+        self.is_guarded = self.is_singular and library == "torch"
+
+    def helpers(self) -> str:
+        if not self.is_guarded:
+            return ""
+        return GUARD + SIGN if mentions(self.tree, "sign") else GUARD
+
+    def body(self) -> list[str]:
+        lines = []
+        result = self.code(self.tree)
+        if self.library == "torch" and not _has_slope(self.tree):
+            lines.append("flat = 0 * r.sign()  # Without this, backward() finds no way back to r.")
+            result += " + flat"
+        if mentions(self.tree, "k"):
+            lines.append(f"k = {self.dialect.array.format('k')}")
+        if any(map(_may_overflow, parts(self.tree))):
+            widen = f"r = {self.dialect.widen}  # On the way, numbers may be too large for float32."
+            lines = ["dtype = r.dtype", widen, *lines]
+            result = self.dialect.cast.format(f"({result})", "dtype")
+        if self.is_singular and self.library == "np":
+            return [*lines, 'with np.errstate(all="ignore"):', f"    return {result}"]
+        return [*lines, f"return {result}"]
+
+    def code(self, node: Node, needed: int = SUM) -> str:
+        text, tightness = self._bare(node)
+        return f"({text})" if tightness < needed else text
+
+    def _bare(self, node: Node) -> tuple[str, int]:
+        if _is_constant(node):
+            text = self._number(constant(node))
+            return text, NEGATIVE if text.startswith("-") else ATOM
+        if node.name == "r" and self.is_guarded:
+            return "guard(r)", ATOM
+        if not node.operands:
+            return node.name, ATOM
+        if is_test(node):
+            return self.dialect.cast.format(f"({self._test(node)})", "r.dtype"), ATOM
+        if node.name == "negative":
+            return f"-{self.code(node.operands[0], POWER)}", NEGATIVE
+        if node.name == "^":
+            base, exponent = node.operands
+            return f"{self._array(base, ATOM)} ** {self.code(exponent, NEGATIVE)}", POWER
+        if node.name in OPERATORS:
+            left, right = node.operands
+            tightness = OPERATORS[node.name]
+            text = f"{self.code(left, tightness)} {node.name} {self.code(right, tightness + 1)}"
+            return text, tightness
+        return self._call(node), ATOM
+
+    def _call(self, node: Node) -> str:
+        if node.name == "clip":  # At its ends, torch.clip would pass back the whole slope.
+            value, low, high = node.operands
+            return self._call(Node("min", (Node("max", (value, low)), high)))
+        if node.name == "where":
+            condition, *branches = node.operands
+            values = [self._test(condition), *map(self._array, branches)]
+        else:
+            values = list(map(self._array, node.operands))
+        if node.name == "sign" and self.is_guarded:
+            return f"sign({values[0]})"
+        return f"{self.library}.{RENAMED.get(node.name, node.name)}({', '.join(values)})"
+
+    def _test(self, node: Node) -> str:
+        if node.name == "and":
+            return " & ".join(f"({self._test(each)})" for each in node.operands)
+        if node.name not in COMPARISONS:
+            return f"{self._array(node)} != 0"
+        left, right = node.operands
+        first = self._array(left) if _is_constant(node) else self.code(left)
+        # No slope passes back through a comparison.
+        return f"{first} {node.name} {self.code(right)}".replace("guard(r)", "r")
+
+    def _array(self, node: Node, needed: int = SUM) -> str:
+        """PyTorch's functions take no plain numbers, and NumPy's may turn them into float64."""
+        if _is_constant(node):
+            return self.dialect.array.format(self.code(node))
+        return self.code(node, needed)
+
+    def _number(self, value: float) -> str:
+        if not math.isfinite(value):
+            return repr(value).replace("inf", f"{self.library}.inf").replace("nan", 'float("nan")')
+        text = repr(value)
+        return text if text == "-0.0" else text.removesuffix(".0")  # As an integer, −0 is 0.
 
 
-def _test(node: Node, library: str) -> ast.expr:
-    if node.name not in COMPARISONS:
-        return ast.Compare(_array(node, library), [ast.NotEq()], [ast.Constant(0)])
-    left, right = node.operands
-    first = _python if mentions(node, "r") else _array
-    return ast.Compare(first(left, library), [TESTS[node.name]], [_python(right, library)])
+def _is_constant(node: Node) -> bool:
+    return not (mentions(node, "r") or mentions(node, "k"))
 
 
-def _array(node: Node, library: str) -> ast.expr:
-    """PyTorch's functions take no plain numbers."""
-    if library == "np" or mentions(node, "r"):
-        return _python(node, library)
-    return ast.Call(ast.Name("r.new_tensor"), [_python(node, library)], [])
+def _may_be_singular(node: Node, k: float) -> bool:
+    """Whether this step can have an infinite or undefined value or slope."""
+    if not mentions(node, "r"):
+        return not math.isfinite(constant(node, k))
+    if node.name == "/":
+        return mentions(node.operands[1], "r") or constant(node.operands[1], k) == 0
+    if node.name == "^":
+        exponent = node.operands[1]
+        return not (_is_constant(exponent) and constant(exponent) in range(1, HIGHEST_POWER + 1))
+    return node.name in ("sqrt", "exp", "cosh", "log", "log1p", "log2", "log10")
+
+
+def _may_overflow(node: Node) -> bool:
+    """Whether float32 may not hold this step, though it holds the result, as in log(cosh(r))."""
+    if _is_constant(node):
+        return constant(node) != 0 and not 1e-15 < abs(constant(node)) < 1e15
+    if node.name == "^":
+        exponent = node.operands[1]
+        if _is_constant(exponent):
+            return abs(constant(exponent)) > HIGHEST_POWER
+        return exponent.name != "k"  # The slider ends at HIGHEST_POWER.
+    return node.name in ("exp", "cosh")
+
+
+def _has_slope(node: Node) -> bool:
+    """Whether r is used anywhere but in a comparison."""
+    if is_test(node):
+        return False
+    operands = node.operands[1:] if node.name == "where" else node.operands
+    return node.name == "r" or any(map(_has_slope, operands))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lossviz.lessons.your_loss import model
+from lossviz.lessons.your_loss import model, reading
 from lossviz.lessons.your_loss.challenges import CHALLENGES
 from lossviz.lessons.your_loss.formula import parse
 from lossviz.lessons.your_loss.model import KNOTS, STRONGEST, Sketched, Written
@@ -26,7 +26,8 @@ def loss_controls(settings: Settings) -> Iterator[Control]:
     yield Choice("by", "Make it by", "formula", {"formula": "Typing", "hand": "Dragging"})
     is_typed = settings["by"] == "formula"
     label = "Your loss, as a formula in r"
-    yield Typed("formula", label, "|r|^k", model.checked, place="side" if is_typed else "hidden")
+    place = "side" if is_typed else "hidden"
+    yield Typed("formula", label, "|r|^k", reading.check, typeset=reading.shown, place=place)
     name = parse(settings["formula"]).parameter
     yield Slider("k", name or "k", 1.5, KS, place="side" if is_typed and name else "hidden")
     yield Text("pulls", "Handles", _written(KNOTS.tolist()), model.read_pulls, place="hidden")
@@ -45,7 +46,7 @@ def _written(pulls: list[float]) -> str:
 def loss_of(settings: Settings) -> Written | Sketched:
     if settings["by"] == "hand":
         return Sketched(model.read_pulls(settings["pulls"]))
-    return Written(model.checked(settings["formula"]), settings["k"])
+    return Written(reading.settled(settings["formula"]), settings["k"])
 
 
 def on_gesture(settings: Settings, gesture: Gesture) -> Texts:

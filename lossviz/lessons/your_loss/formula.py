@@ -1,108 +1,148 @@
-"""Reads a formula as students type it. It becomes a tree of data, and is never run as Python."""
+"""Reads a formula as a textbook means it, or says why it cannot."""
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-LONGEST = 200
+from lossviz.lessons.your_loss.ambiguity import Ambiguity, Factor, find_ambiguity
+from lossviz.lessons.your_loss.tokens import (
+    DECIMAL_COMMA,
+    FRACTIONS,
+    ONE_POINT,
+    SUPERSCRIPTS,
+    is_name,
+    is_number,
+    mistake,
+    tokenise,
+)
+from lossviz.lessons.your_loss.tree import COMPARISONS, FUNCTIONS, Node, is_test, mentions, parts
+from lossviz.scene.text import counted
+
+LONGEST = 200  # Brackets and * are not counted, since settling an ambiguity puts some in.
+LONGEST_IN_ALL = 600
 DEEPEST = 20
-FUNCTIONS = {
-    **dict.fromkeys(["abs", "sqrt", "exp", "log", "cosh", "tanh", "sin", "cos", "sign"], 1),
-    **{"min": 2, "max": 2, "clip": 3, "where": 3},
+CONSTANTS = {"π": math.pi, "e": math.e}
+FUNCTION_LETTERS = "fghluρσθφψ"  # A textbook's H(r) or σ(r) is no product.
+
+ONLY_R = "only r is known here, so the formula must use r for ŷ − y, prediction minus observation"
+VALUE_FIRST = "write the value before its condition, as in r if r > 0 else -r"
+HINTS = {
+    ")": "this bracket was never opened",
+    ",": "a comma belongs only between the values of a function, or before else",
+    **dict.fromkeys(["=", "!=", "≠"], "compare with <, >, <= or >="),
+    **dict.fromkeys(["else", "then", "?"], VALUE_FIRST),
+    **dict.fromkeys(["and", "&"], "for “and”, multiply, as in (r > 0) * (r < 1)"),
+    "or": "for “or”, take the greater, as in max(r < 0, r > 1)",
+    **dict.fromkeys("_₀₁₂₃₄₅₆₇₈₉₊ᵢ", "subscripts are not read: write r, log2(r) or max(r, 0)"),
+    **dict.fromkeys(["x", "y", "ŷ", "hat", "yhat", "pred", "prediction", "target"], ONLY_R),
+    **dict.fromkeys(["sum", "mean"], ONE_POINT),
+    **dict.fromkeys(["begin", "cases"], "write cases as in r if r > 0 else -r"),
+    **{name: f"leave out “{name}.”" for name in ("np", "numpy", "torch", "math")},
 }
-ALIASES = {"ln": "log", "minimum": "min", "maximum": "max", "clamp": "clip", "sgn": "sign"}
-CONSTANTS = {"pi": math.pi, "π": math.pi, "e": math.e}
-GREEK = ("delta", "tau", "alpha", "beta", "gamma", "epsilon")
-COMPARISONS = ("<", "<=", ">", ">=")
-SPELLINGS = {
-    **{"**": "^", "²": "^2", "³": "^3", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/"},
-    **{"≤": "<=", "≥": ">=", "½": "(1/2)", "[": "(", "]": ")", "{": "(", "}": ")", "√": " sqrt"},
-}
-TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|[a-zα-ω]+|[<>]=?|\S")
-
-
-class Node(NamedTuple):
-    """An operator or a function with its operands; or "r", "k" or "number" with none."""
-
-    name: str
-    operands: tuple["Node", ...] = ()
-    number: float = 0
 
 
 class Formula(NamedTuple):
-    tree: Node
-    parameter: str  # As it was typed, or empty if there is none. The tree calls it k.
+    tree: Node  # While there is an ambiguity, this is only one of the readings.
+    parameter: str  # Its letter, or empty if there is none. The tree calls it k.
+    ambiguity: Ambiguity | None  # The first, if there are several.
 
 
+@lru_cache(maxsize=256)
 def parse(text: str) -> Formula:
-    if len(text) > LONGEST:
+    if len(text) > LONGEST_IN_ALL or len(re.sub(r"[()*]", "", text)) > LONGEST:
         raise ValueError(f"a formula may have up to {LONGEST} characters.")
-    text = re.sub(r"^\s*\w+\s*(\(r\))?\s*=(?!=)", "", text.lower())  # As in L(r) = …
-    for typed, meant in SPELLINGS.items():
-        text = text.replace(typed, meant)
-    parser = Parser(text)
-    tree = parser.choice()
-    if parser.next:
-        raise parser.error(HINTS.get(parser.next, f"“{parser.next}” is not expected"))
-    if not mentions(tree, "r"):
+    formula = Parser(text).whole()
+    if not mentions(formula.tree, "r"):
         raise ValueError("the formula must use r, the residual: for example, r^2.")
-    return Formula(tree, parser.parameter)
-
-
-def mentions(node: Node, name: str) -> bool:
-    return node.name == name or any(mentions(each, name) for each in node.operands)
-
-
-HINTS = {
-    ",": "write decimals with a point, as in 0.5",
-    ")": "this bracket was never opened",
-    "=": "compare with <, >, <= or >=",
-}
+    return formula
 
 
 class Parser:
-    """Each method reads one level, from the loosest binding to the tightest."""
+    """Each method from `choice` to `atom` reads one level, from the loosest to the tightest."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.tokens = text, list(TOKEN.finditer(text))
-        self.at = self.depth = 0
-        self.parameter = ""
+        self.text = text
+        self.tokens = tokenise(text)
+        self.at = 0
+        self.depth = 0
         self.in_bars = False
+        self.parameter = ""
+        self.ambiguity: Ambiguity | None = None
+
+    def peek(self, ahead: int = 0) -> str:
+        index = self.at + ahead
+        return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
 
     @property
-    def next(self) -> str:
-        return self.tokens[self.at][0] if self.at < len(self.tokens) else ""
+    def place(self) -> int:
+        """In the text, of the next token."""
+        return self.tokens[self.at].start if self.peek() else len(self.text)
 
     def take(self, *wanted: str) -> str:
-        found = self.next if self.next in wanted else ""
-        self.at += bool(found)
-        return found
-
-    def expect(self, token: str) -> None:
-        if not self.take(token):
-            raise self.error(HINTS.get(self.next, f"“{token}” is missing"))
+        if self.peek() not in wanted:
+            return ""
+        self.at += 1
+        return self.peek(-1)
 
     def error(self, cause: str) -> ValueError:
-        place = self.tokens[self.at].start() if self.next else len(self.text)
-        return ValueError(f"{cause}, here: {self.text[:place].strip()} ▸ {self.text[place:]}")
+        return mistake(cause, self.text, self.place)
+
+    def unexpected(self, otherwise: str) -> ValueError:
+        """Blames the next token, if more can be said of it than that something else was wanted."""
+        token = self.peek()
+        if self._at_decimal_comma():
+            return self.error(DECIMAL_COMMA)
+        if token in HINTS:
+            return self.error(HINTS[token])
+        if len(token) == 1 and token not in "+-*/^<>(|":
+            return self.error(f"“{token}” is not expected")
+        return self.error(otherwise)
+
+    def _at_decimal_comma(self) -> bool:
+        return bool(re.fullmatch("[0-9],[0-9]", self.text[self.place - 1 : self.place + 2]))
+
+    def whole(self) -> Formula:
+        tree = self.choice()
+        if self.peek():
+            raise self.unexpected(f"“{self.peek()}” is not expected")
+        return Formula(tree, self.parameter, self.ambiguity)
 
     def choice(self) -> Node:
-        """a if b else c"""
+        """a if b else c. A textbook's `a if b, c otherwise` is the same."""
         node = self.comparison()
+        if self.peek() == "," and self.peek(1) in ("if", "else"):
+            self.at += 1
         if not self.take("if"):
             return node
         condition = self.comparison()
-        self.expect("else")
-        return Node("where", (condition, node, self.choice()))
+        if self._at_decimal_comma():
+            raise self.error(DECIMAL_COMMA)
+        has_comma = self.take(",", ";")
+        if self.take("else"):
+            return Node("where", (condition, node, self.choice()))
+        missing = "say what it is otherwise, as in r if r > 0 else -r"
+        if not has_comma:
+            raise self.error(missing) if self.peek() == ")" else self.unexpected(missing)
+        other = self.choice()
+        if not self.take("else") and other.name != "where":
+            raise self.error(missing)
+        return Node("where", (condition, node, other))
 
     def comparison(self) -> Node:
         """In -1 < r < 1, both must hold."""
-        left, tests = self.sum(), []
-        while sign := self.take(*COMPARISONS):
-            tests.append(Node(sign, (left, left := self.sum())))
-            if len(tests) > 2 or (len(tests) == 2 and _size(tests[1].operands[0]) > 5):
-                raise self.error("write each comparison apart, as in (r > 0) * (r < 1)")
-        return Node("*", tuple(tests)) if len(tests) == 2 else tests[0] if tests else left
+        left = self.sum()
+        if not (sign := self.take(*COMPARISONS)):
+            return left
+        middle = self.sum()
+        first = Node(sign, (left, middle))
+        if not (sign := self.take(*COMPARISONS)):
+            return first
+        second = Node(sign, (middle, self.sum()))
+        # The middle is in the tree twice, so nesting would double the work at each level.
+        if self.peek() in COMPARISONS or any(map(is_test, parts(middle))):
+            raise self.error("write each comparison apart, as in (r > 0) * (r < 1)")
+        return Node("and", (first, second))
 
     def sum(self) -> Node:
         node = self.product()
@@ -111,80 +151,169 @@ class Parser:
         return node
 
     def product(self) -> Node:
-        node = self.signed()
-        while sign := self.take("*", "/") or self._unwritten_times():
-            node = Node(sign, (node, self.signed()))
+        factors = [self.factor("")]
+        while True:
+            if self.peek() == "x" and self._begins_operand(self.peek(1)):
+                self.at += 1
+                factors.append(self.factor("*"))
+            elif sign := self.take("*", "/"):
+                factors.append(self.factor(sign))
+            elif self._begins_operand(self.peek()):  # As in 2r, k(r + 1) and 2|r|.
+                self._check_unwritten_times()
+                factors.append(self.factor(""))
+            else:
+                break
+        self.ambiguity = self.ambiguity or find_ambiguity(self.text, factors)
+        node = factors[0].node
+        for factor in factors[1:]:
+            node = Node(factor.sign or "*", (node, factor.node))
         return node
 
-    def _unwritten_times(self) -> str:
-        """As in 2r, k(r + 1) and 2|r|."""
-        if re.match(r"\.?[0-9]", self.next):
-            raise self.error("write * or ^ before this number")
-        is_name = self.next.isalpha() and self.next not in ("if", "else")
-        return "*" * (is_name or self.next == "(" or (self.next == "|" and not self.in_bars))
+    def _begins_operand(self, token: str) -> bool:
+        if token == "|":
+            return not self.in_bars
+        return token == "(" or token in FRACTIONS or is_number(token) or is_name(token)
 
-    def signed(self) -> Node:
+    def _check_unwritten_times(self) -> None:
+        if is_number(self.peek()):
+            raise self.error("write * or ^ before this number")
+        follows_bars = any(token.text == "|" for token in self.tokens[: self.at])
+        if follows_bars and self.peek() == "|" and self.peek(1) in ("+", "-", "^", "|"):
+            raise self.error("these bars pair up in two ways: write abs(…) for the outer ones")
+
+    def factor(self, sign: str) -> Factor:
+        """A power, with any minus before it."""
         self.depth += 1
         if self.depth > DEEPEST:
             raise self.error(f"this is nested more than {DEEPEST} deep")
-        if sign := self.take("-", "+"):
-            node = Node("negative", (self.signed(),)) if sign == "-" else self.signed()
+        start = self.place
+        if leading := self.take("-", "+"):
+            rest = self.factor("")
+            node = Node("negative", (rest.node,)) if leading == "-" else rest.node
+            exponent_start = rest.exponent_start
         else:
-            node = self.atom()
-            if self.take("^"):
-                node = Node("^", (node, self.signed()))
+            node, exponent_start = self.power()
         self.depth -= 1
-        return node
+        return Factor(sign, node, start, self.tokens[self.at - 1].end, exponent_start)
+
+    def power(self) -> tuple[Node, int | None]:
+        """Also gives where the exponent starts, if nothing marks its end."""
+        base = self.atom()
+        if self.peek()[:1] in SUPERSCRIPTS:
+            return Node("^", (base, self._superscript())), None
+        if not self.take("^"):
+            return base, None
+        opens_with_bracket = self.peek() == "("
+        exponent = self.factor("")
+        if opens_with_bracket and exponent.exponent_start is None:
+            return Node("^", (base, exponent.node)), None
+        return Node("^", (base, exponent.node)), exponent.start
+
+    def _superscript(self) -> Node:
+        digits = "".join(SUPERSCRIPTS[each] for each in self.peek())
+        if not re.fullmatch("-?[0-9]", digits):
+            raise self.error("write this power with ^, as in e^(-r)")
+        self.at += 1
+        size = _number(float(digits[-1]))
+        return Node("negative", (size,)) if digits.startswith("-") else size
 
     def atom(self) -> Node:
-        token = self.next
+        token = self.peek()
         if self.take("("):
-            return self._enclosed(")")[0]
+            return self._enclosed(")")
         if self.take("|"):
-            return Node("abs", self._enclosed("|"))
-        if re.match(r"\.?[0-9]", token) or token in CONSTANTS:
-            if math.isinf(number := CONSTANTS.get(token) or float(token)):
+            return Node("abs", (self._enclosed("|"),))
+        if self.take(*FRACTIONS):
+            return Node("/", tuple(map(_number, FRACTIONS[token])))
+        if self.take(*CONSTANTS):
+            return _number(CONSTANTS[token])
+        if self.take("frac"):
+            advice = r"write a fraction as in \frac{1}{2}"
+            return Node("/", (self._bracketed(advice), self._bracketed(advice)))
+        if self.take(*FUNCTIONS):
+            return self._call(token)
+        if token == "indicator" or (token == "i" and self.peek(1) in ("(", "_")):
+            return self._indicator()
+        if is_number(token):
+            if math.isinf(float(token)):
                 raise self.error("this number is too large")
             self.at += 1
-            return Node("number", number=number)
-        if ALIASES.get(token, token) in FUNCTIONS:
-            return self._call(ALIASES.get(token, token))
-        if token.isalpha() and token not in ("if", "else"):
+            return _number(float(token))
+        if is_name(token):
             return self._variable(token)
-        raise self.error("a number, r or a bracket is missing")
+        if token == "if":
+            raise self.error(VALUE_FIRST)
+        missing = "a number, r or a bracket is missing"
+        raise self.error(missing) if token in ")," else self.unexpected(missing)
 
-    def _enclosed(self, closing: str, count: int = 1) -> tuple[Node, ...]:
-        outside, self.in_bars = self.in_bars, closing == "|"
-        nodes = [self.choice()]
-        while len(nodes) < count:
-            if not self.take(","):
-                raise self.error(f"this function takes {count} values, with commas between them")
-            nodes.append(self.choice())
-        self.expect(closing)
+    def _enclosed(self, closing: str) -> Node:
+        node = self._inside(closing)
+        if not self.take(closing):
+            missing = f"“{closing}” is missing"
+            raise self.error(missing) if self.peek() == ")" else self.unexpected(missing)
+        return node
+
+    def _inside(self, closing: str) -> Node:
+        outside = self.in_bars
+        self.in_bars = closing == "|"
+        node = self.choice()
         self.in_bars = outside
-        return tuple(nodes)
+        return node
+
+    def _bracketed(self, advice: str) -> Node:
+        if not self.take("("):
+            raise self.error(advice)
+        return self._enclosed(")")
+
+    def _indicator(self) -> Node:
+        advice = "an indicator needs a comparison in brackets, as in I(r < 0)"
+        self.at += 1
+        self.take("_")
+        node = self._bracketed(advice)
+        if not is_test(node):
+            raise self.error(advice)
+        return node
 
     def _call(self, name: str) -> Node:
-        self.at += 1
-        if self.next == "|" and FUNCTIONS[name] == 1:
+        count = FUNCTIONS[name]
+        if self.peek() == "|" and count == 1:
             return Node(name, (self.atom(),))
+        if self.peek() == "^" or self.peek()[:1] in SUPERSCRIPTS:
+            raise self.error(f"write the power after the brackets, as in {name}(r)^2")
         if not self.take("("):
-            raise self.error(f"{name} needs brackets, as in {name}(r)")
-        return Node(name, self._enclosed(")", FUNCTIONS[name]))
+            advice = f"{name} needs brackets, as in {name}(r)"
+            raise self.unexpected(advice) if self.peek() in HINTS else self.error(advice)
+        values = [self._inside(")")]
+        has_decimal_comma = False
+        while self.peek() == ",":
+            has_decimal_comma |= self._at_decimal_comma()
+            self.at += 1
+            values.append(self._inside(")"))
+        if self.peek() != ")":
+            raise self.unexpected("“)” is missing")
+        if len(values) != count:
+            cause = f"{name} takes {counted(count, 'value')}, not {len(values)}"
+            if has_decimal_comma and len(values) > count:
+                cause += ": write any decimals with a point"
+            raise self.error(cause)
+        self.at += 1
+        return Node(name, tuple(values))
 
     def _variable(self, name: str) -> Node:
-        if name in ("np", "numpy", "torch", "math"):
-            raise self.error(f"leave out “{name}.”")
-        if len(name) == 2 and "r" in name and name != "or":
+        if name in HINTS:
+            raise self.error(HINTS[name])
+        if len(name) == 2 and "r" in name:
             raise self.error(f"write {name[0]}*{name[1]}")
-        if len(name) > 1 and name not in GREEK:
+        is_applied = [self.peek(1), self.peek(2), self.peek(3)] == ["(", "r", ")"]
+        if len(name) > 1 or (is_applied and name in FUNCTION_LETTERS):
             raise self.error(f"“{name}” is not known. The functions are {', '.join(FUNCTIONS)}")
-        if name != "r" and self.parameter not in ("", name):
-            raise self.error(f"there is one slider, and it is already {self.parameter}")
+        if name != "r":
+            if self.parameter not in ("", name):
+                raise self.error(f"there is one slider, and it is already {self.parameter}")
+            self.parameter = name
         self.at += 1
-        self.parameter = self.parameter if name == "r" else name
         return Node("r" if name == "r" else "k")
 
 
-def _size(node: Node) -> int:
-    return 1 + sum(map(_size, node.operands))
+def _number(value: float) -> Node:
+    return Node("number", number=float(value))

@@ -1,6 +1,5 @@
 """A typed formula, or a gradient shaped by hand, as a loss; and its fit and its training run."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,7 +11,8 @@ from lossviz import datasets
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
 from lossviz.fitting.survey import survey
-from lossviz.lessons.your_loss.formula import Node, parse
+from lossviz.lessons.your_loss.formula import parse
+from lossviz.lessons.your_loss.tree import Node, constant, evaluate, mentions, parts
 from lossviz.losses import Loss
 from lossviz.scene.points import Points
 from lossviz.training.descent import pose
@@ -26,22 +26,6 @@ TRUTH = DATA.truth(DATA.x)
 EPOCHS = 200
 KNOTS = np.array([-4, -3, -2, -1, -0.3, 0.3, 1, 2, 3, 4])  # Where the gradient has handles.
 STRONGEST = 4
-
-OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power},
-    **{"<": lambda a, b: 1.0 * (a < b), "<=": lambda a, b: 1.0 * (a <= b)},
-    **{">": lambda a, b: 1.0 * (a > b), ">=": lambda a, b: 1.0 * (a >= b)},
-    **{"negative": np.negative, "abs": np.abs, "sqrt": np.sqrt, "exp": np.exp, "log": np.log},
-    **{"cosh": np.cosh, "tanh": np.tanh, "sin": np.sin, "cos": np.cos, "sign": np.sign},
-    **{"min": np.minimum, "max": np.maximum, "clip": np.clip, "where": np.where},
-}
-
-
-def evaluate(node: Node, r: Floats, k: Floats | float) -> Any:
-    """All in floating point, so that 9^9^9 overflows at once."""
-    if node.operands:
-        return OPERATIONS[node.name](*[evaluate(each, r, k) for each in node.operands])
-    return r if node.name == "r" else k if node.name == "k" else node.number
 
 
 @dataclass(frozen=True)
@@ -107,9 +91,21 @@ def checked(text: str) -> Node:
         try:
             survey(Written(tree, 1.0), DATA.y)
         except ValueError as error:
-            hint = " Should an r be |r|?" * ("NaN" in str(error))
-            raise ValueError(f"{error}.{hint}") from None
+            raise ValueError(_cause(tree, error)) from None
     return tree
+
+
+def _cause(tree: Node, error: ValueError) -> str:
+    """A fault in the formula's own numbers comes before whatever it leads to."""
+    for part in reversed(list(parts(tree))):  # The innermost first.
+        if mentions(part, "r") or mentions(part, "k") or np.isfinite(constant(part)):
+            continue
+        if part.name == "/" and constant(part.operands[1]) == 0:
+            return "the formula divides by zero."
+        return "a part of the formula that has no r in it overflows, or has no real value."
+    if "NaN" in str(error):
+        return f"{error}. Should an r be |r|?"
+    return f"{error}."
 
 
 def best_fit(loss: Loss) -> Fit | ValueError:

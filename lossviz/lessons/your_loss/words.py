@@ -10,15 +10,17 @@ CLIPPED = "formula=min(r^2, 1)&beside=huber"
 
 EXPLANATION = """
     A loss is any rule that says what a miss costs. Type one as a formula in **r**, the prediction
-    minus the observation, and press Enter. One other letter, such as `k`, becomes a slider. Or
-    choose *Dragging*, and shape the gradient: how hard a point pulls, at each size of miss.
+    minus the observation, and press Enter. Under the box you see how it was read. One other letter,
+    such as `k`, becomes a slider. Or choose *Dragging*, and shape the gradient: how hard a point
+    pulls, at each size of miss.
 
     | Write | For example |
     |---|---|
     | Arithmetic, and powers | `r^2/2`, `2r^2`, `abs(r)^k` |
-    | `abs`, `sqrt`, `exp`, `ln`, `cosh`, `tanh`, `sin`, `cos`, `sign` | `ln(1 + r^2)` |
+    | `abs`, `sqrt`, `exp`, `cosh`, `tanh`, `sin`, `cos`, `sign` | `sqrt(1 + r^2) - 1` |
+    | `ln` or `log`, `log1p`, `log2`, `log10` | `ln(1 + r^2)` |
     | `min`, `max`, `clip` | `max(abs(r) - k, 0)` |
-    | Comparisons, which give 1 or 0 | `r if r > 0 else -3r`, `(r > 0) * r^2` |
+    | Comparisons, which give 1 or 0 | `r if r > 0 else -3r`, `(r > 0) * r^2`, `I(r > 0) r^2` |
 
     Two things can go wrong, and they are different. **The best curve** is what your loss wants.
     **Training** starts from zero, 72° too low, and follows the gradient, with x rescaled. A loss

@@ -146,6 +146,21 @@ def test_the_link_follows_her_edits_and_keeps_the_files_rows():
     assert after("your-data", mine["state"], *sets(share="1"))["link"] == ""
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"day,rise\n01-Feb,07:40:10\n15-Feb,07:15:20\n29-Feb,06:46:00\n31-Mar,05:36:30\n",
+        b"lap,time\n1,1:23.45\n2,1:25.10\n3,1:24.00\n",
+    ],
+    ids=["days and times of day", "durations"],
+)
+def test_a_link_shows_times_as_the_file_did(content):
+    mine = with_file(content, *sets(date_order="dmy", share="1"))
+    theirs = opened("your-data", mine["link"])
+    assert not notice(theirs)
+    assert theirs["figures"]["fit"]["axes"] == mine["figures"]["fit"]["axes"]
+
+
 def test_a_link_holds_a_line_that_rests_on_added_points():
     mine = with_file(b"p,q\n1,2\n2,3\n", *sets(edits="0~1~2_1_1~3_2_5", share="1"))
     assert points(opened("your-data", mine["link"])) == [(1, 1), (2, 5)]

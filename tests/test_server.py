@@ -153,6 +153,25 @@ def test_a_frame_is_made_again_only_if_the_panel_has_had_it_and_lost_it():
     run(play())
 
 
+def test_work_that_fails_is_reported_and_can_be_asked_for_again():
+    class Failing(Desk):
+        async def frames(self, scene, requests):
+            raise TimeoutError
+
+        async def send_json(self, message):
+            self.sent.append(message)
+
+    async def play():
+        desk = Failing()
+        visitor = await desk.visitor(wish(1, {}, "delta", MANY))
+        visitor.hear(read_wish(wish(2)))
+        await asyncio.sleep(0.01)
+        assert desk.sent == [{"error": frames.FAILED}] * 2
+        assert not any(task.done() for task in visitor.tasks)
+
+    run(play())
+
+
 @pytest.mark.parametrize(
     ("message", "cause"),
     [

@@ -43,6 +43,8 @@ class Desk:
                     raise ValueError(uploads.refusal(name, error)) from None
             case {"kind": "withdraw", "token": token}:
                 return uploads.withdraw(token)
+            case {"kind": "held"}:
+                return uploads.held_tokens()
             case {"kind": "download", "scene": scene, "name": name, "request": request}:
                 return b64encode(make_file(scene, name, read_request(request))).decode()
             case {"kind": "workings", "scene": scene, "settings": texts}:

@@ -32,8 +32,10 @@ export class Address {
   // What a link leaves out, such as an upload, is kept with the tab, or else with the history entry.
   open() {
     const saved = JSON.parse(tabStorage()[this.name] ?? "null") ?? history.state?.[this.name] ?? { settings: {}, undos: [] };
-    [this.view, this.arriving] = [split(location.search).view, true];
-    if (saved.view === this.view) this.state.restore(saved);
+    this.view = split(location.search).view;
+    this.arriving = true;
+    this.isRestored = saved.view === this.view;
+    if (this.isRestored) this.state.restore(saved);
     else this.state.restore({ ...saved, undos: [] }, "address", this.view);
   }
 
@@ -42,7 +44,8 @@ export class Address {
   check() {
     const { view } = split(location.search);
     if (location.pathname !== this.path || view === this.view) return;
-    [this.view, this.arriving] = [view, true];
+    this.view = view;
+    this.arriving = true;
     this.state.replace("address", view);
   }
 
@@ -52,8 +55,13 @@ export class Address {
     const query = [link, split(location.search).host].filter(Boolean).join("&");
     const search = query && `?${query}`;
     const saved = { view: split(search).view, settings, undos };
+    // The server may have lost her file since, while the address still holds its points.
+    const isLost = this.isRestored && saved.view !== this.view;
+    this.isRestored = false;
+    if (isLost) return this.state.replace("address", this.view);
     const isNew = saved.view !== this.view && !this.arriving;
-    [this.view, this.arriving] = [saved.view, false];
+    this.view = saved.view;
+    this.arriving = false;
     this.remember(saved);
     // Held keys would flood the history, which Safari punishes, so quick changes share an entry.
     const method = isNew && !(performance.now() - this.written < 250) ? "pushState" : "replaceState";

@@ -22,10 +22,14 @@ export class Feed {
       onframes();
     };
     source.onconnection = (isUp) => {
-      this.last = { id: this.last.id, stops: [] }; // A new connection has heard no wish.
+      this.forgetWish(); // A new connection has heard no wish.
       if (isUp) this.cache.clear(); // The server may have lost an upload.
       onconnection(isUp);
     };
+  }
+
+  forgetWish() {
+    this.last = { id: this.last.id, stops: [] };
   }
 
   // `aim` is the slider likely to move next: its key, its stops, and which of them it is at.

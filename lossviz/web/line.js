@@ -74,7 +74,7 @@ export class Line {
         this.receive(source, wish, reply);
       } catch (error) {
         if (this.wishes.get(source) === wish) this.wishes.delete(source);
-        source.onproblem(error.message);
+        if (wish.now) source.onproblem(error.message); // A frame ahead can be asked for again.
       }
     }
     this.isWorking = false;

@@ -62,6 +62,11 @@ export class Panel {
     live.aim = () => this.aim?.range.isConnected && { ...this.aim, at: this.aim.range.valueAsNumber };
     live.ondraw = (frame, isCurrent) => this.draw(frame, isCurrent);
     live.onframes = () => state.catchUp(live.feed.cache);
+    live.source.onproblem = (text) => {
+      live.feed.forgetWish(); // She may well try again.
+      if (state.done.length || state.live) state.abandon();
+      live.drawNotice(text);
+    };
     state.addEventListener("change", () => queueMicrotask(live.onframes));
     state.addEventListener("interrupt", () => (this.aim = null));
     state.addEventListener("settle", ({ detail }) => live.drawNotice(detail.values.notice.text));

@@ -43,4 +43,9 @@ export function addLecture(panel, { steps, scene, path }, hostFor, signal) {
   // A view that is presented itself must not come up over the step.
   panel.onpresenting = () => lecture.index === null || lecture.go(lecture.index, !lecture.panel.veiled);
   followAddress();
+  const asked = new URLSearchParams(location.search).get("slide");
+  if (asked === null || lecture.index !== null) return;
+  writeSlide(null);
+  const missing = `There is no step “${asked.slice(0, 20)}”: the lecture has ${steps.length}.`;
+  panel.state.addEventListener("settle", () => panel.live.drawNotice(`${panel.live.problem} ${missing}`), { once: true });
 }

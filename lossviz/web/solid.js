@@ -26,8 +26,12 @@ export class Solid {
       const { data, layout } = structuredClone(figure);
       const began = performance.now();
       const font = { color: getComputedStyle(this.root).color, size: 0.85 * size.em };
-      await this.Plotly.react(this.root, data, { ...layout, width: size.width, height: size.height, font }, { displayModeBar: false });
-      [this.took, this.timer] = [Math.min(performance.now() - began, 100), null];
+      try {
+        await this.Plotly.react(this.root, data, { ...layout, width: size.width, height: size.height, font }, { displayModeBar: false });
+      } finally {
+        this.took = Math.min(performance.now() - began, 100);
+        this.timer = null;
+      }
       if (figure !== this.figure || size !== this.size) this.schedule();
     }, 5 * (this.took ?? 0));
   }

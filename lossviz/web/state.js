@@ -67,6 +67,13 @@ export class State extends EventTarget {
     this.announce("change");
   }
 
+  // Goes back to the last settings that had a frame, or every later request would fail as well.
+  abandon() {
+    Object.assign(this, { done: [], checkpoints: [], undosOwed: 0, live: null });
+    this.announce("interrupt");
+    this.announce("change");
+  }
+
   act(...action) {
     if (this.live) this.done.push(this.live);
     this.live = null;

@@ -1,12 +1,15 @@
 """Undo, Back and slow files lose nothing, and no input leaves a page stuck."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from lossviz.lessons import SCENES
 from tests.browser.actions import choose, click, hold, link, notice, sentence, shows
-from tests.browser.test_uploads import EUROPEAN, upload
+from tests.browser.test_uploads import EUROPEAN, token, upload
 from tests.harness import settle, slider, visit
+from tests.test_server import fetch
 
 EDITED = {"delta": "5", "edits": "3_0.5_80"}
 
@@ -70,10 +73,41 @@ def test_the_file_chosen_last_wins(server, page):
     expect(page.locator(".lv-source")).to_contain_text("small.csv")
 
 
+def test_a_link_with_her_data_outlasts_the_file(server, page):
+    visit(page, f"{server.url}/your-data")
+    upload(page, EUROPEAN)
+    click(page, "Link with my data")
+    fetch(server, "/lossviz/upload", json.dumps({"replaces": token(page)}))
+    page.reload()
+    expect(sentence(page)).to_contain_text("all 3 points")
+    assert "points" in link(page)
+
+
+def test_an_action_that_the_server_cannot_answer_is_taken_back(server, page):
+    refusals = ['{"error": "It failed."}']
+
+    def relay(socket):
+        real = socket.connect_to_server()
+        socket.on_message(
+            lambda text: (
+                socket.send(refusals.pop()) if refusals and "sine" in text else real.send(text)
+            )
+        )
+
+    page.route_web_socket("**/frames/huber", relay)
+    visit(page, f"{server.url}/?delta=5")
+    choose(page, "Sine")
+    expect(notice(page)).to_have_text("It failed.")
+    expect(page.get_by_label("Thermostat", exact=True)).to_be_checked()
+    choose(page, "Sine")
+    assert link(page) == {"data": "sine"}
+
+
 def test_a_link_says_what_it_left_out(server, page):
-    visit(page, f"{server.url}/best-guess?loss=huber&delta=0&readings={'1+' * 9000}")
+    visit(page, f"{server.url}/best-guess?loss=huber&delta=0&slide=99&readings={'1+' * 9000}")
     expect(notice(page)).to_contain_text("at most 50 readings")
     expect(notice(page)).to_contain_text("“delta=0”")
+    expect(notice(page)).to_contain_text("no step “99”")
     assert link(page) == {"loss": "huber"}
 
 

@@ -4,7 +4,7 @@ import { asset, scriptAt, unpacked } from "./files.js";
 import { forget, forgetOld, keep, recall } from "./shelter.js";
 
 const LIBRARY = "/library";
-const known = new Set(); // Tokens that Python has been told of.
+const known = new Set(); // The tokens of the files that Python holds.
 
 async function start() {
   // Pyodide asks for its WebAssembly by name, and gets our compressed copy.
@@ -23,22 +23,37 @@ async function start() {
   return { python, answer: (message) => desk.answer(JSON.stringify(message)) };
 }
 
+/**
+ * After a reload, gives Python a file again, and the one before it if that may yet be needed.
+ * @param {string | undefined} token
+ * @param {(message: object) => string} answer
+ */
+async function restore(token, answer) {
+  const file = token && !known.has(token) && (await recall(token));
+  if (!file) return;
+  await restore(file.replaces, answer);
+  answer({ kind: "upload", replaces: "", ...file, token });
+  known.add(token);
+}
+
 async function reply(message) {
   const { python, answer } = await started;
   const settings = (message.wish ?? message.request ?? message).settings ?? {};
-  if (settings.upload && !known.has(settings.upload)) {
-    known.add(settings.upload);
-    const file = await recall(settings.upload);
-    if (file) answer({ kind: "upload", ...file, replaces: "", token: settings.upload });
-  }
+  await restore(settings.upload, answer);
   if (message.kind === "download" && settings.solid) { // Such slides carry Plotly.
     python.FS.mkdirTree(`${LIBRARY}/plotly/package_data`);
     python.FS.writeFile(`${LIBRARY}/plotly/package_data/plotly.min.js`, await (await unpacked("plotly.bin")).text());
   }
   const text = answer(message);
-  if (message.kind === "withdraw") await forget(message.token);
   const token = message.kind === "upload" && JSON.parse(text).result;
-  if (token) await Promise.all([known.add(token), keep(token, message), forget(message.replaces)]);
+  if (token) known.add(token);
+  if (!known.size) return text;
+  // The browser keeps just the files that Python holds.
+  const held = JSON.parse(answer({ kind: "held" })).result;
+  const gone = [...known].filter((each) => !(each in held));
+  for (const each of gone) known.delete(each);
+  if (token) await keep(token, { ...message, replaces: held[token] });
+  await Promise.all(gone.map(forget));
   return text;
 }
 

@@ -1,6 +1,7 @@
 """The frame socket: each message is a wish, which replaces the last, and replies carry frames."""
 
 import asyncio
+import logging
 from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -17,6 +18,7 @@ MIN_INTERVAL = 1 / 250  # Faster than a display, so this holds back only a flood
 HEARTBEAT = 2  # Seconds.
 MOST_MISSED = 2
 MOST_UNCONFIRMED = 2000
+FAILED = "The server could not work that out, so nothing was changed."
 
 
 async def serve(socket: WebSocket) -> None:
@@ -80,7 +82,10 @@ class Visitor:
                 # The hand has outrun the queue, so what lies just ahead is now urgent as well.
                 if self.waiting_turn:
                     orders += self.claim(self.wish.ahead, self.scene.batch - 1)
-                await self.send(orders, await self.make(orders))
+                if frames := await self.make(orders):
+                    await self.send(orders, frames)
+                else:
+                    await self.socket.send_json({"error": FAILED})
 
     async def serve_ahead(self) -> None:
         while await self.wished_ahead.wait():
@@ -91,7 +96,8 @@ class Visitor:
                     self.waiting_turn = False
                     orders = self.claim(self.wish.ahead, self.scene.batch)
                     frames = await self.make(orders)
-                await self.send(orders, frames)
+                if frames:
+                    await self.send(orders, frames)
 
     def claim(self, wished: list[Order], count: int) -> list[Order]:
         """Take from the front of the list, passing over what is already coming."""
@@ -104,7 +110,14 @@ class Visitor:
         return orders
 
     async def make(self, orders: list[Order]) -> list[Json]:
-        return await self.workers.frames(self.scene.name, [order.request for order in orders])
+        """No frames, if the work fails or takes too long. They may then be asked for again."""
+        try:
+            return await self.workers.frames(self.scene.name, [order.request for order in orders])
+        except Exception:
+            logging.getLogger(__name__).exception("Frames could not be made")
+            for order in orders:
+                self.claimed.pop(order.request.key, None)
+            return []
 
     async def send(self, orders: list[Order], frames: list[Json]) -> None:
         """A few at a time, so that the nearest arrive first and other visitors get a word in."""

@@ -115,6 +115,8 @@ def _linked_controls(settings: Settings) -> Iterator[Control]:
     yield Text("xname", "Name of x", "x")
     yield Text("yname", "Name of y", "y")
     yield Switch("dates", "x is a date", False)
+    for key in "xform", "yform":
+        yield Choice(key, "Kind of time", "", {name: name for name in linking.FORMS})
     yield Text("noise", "Noise", "", linking.check_noise)
 
 
@@ -146,8 +148,7 @@ def _fit_controls(settings: Settings, data: Source) -> Iterator[Control]:
 
 def source(settings: Settings) -> Source:
     if settings["data"] == "linked":
-        keys = "points", "rows", "xname", "yname", "dates", "noise"
-        return linking.linked(*(settings[key] for key in keys))
+        return linking.linked(*(settings[key] for key in linking.KEYS))
     if settings["data"] == "own":
         return reading.chosen(settings).source
     return built_in(settings["data"])

@@ -12,10 +12,18 @@ from lossviz.lessons.your_data.model import Source
 from lossviz.scene.controls import Texts
 from lossviz.scene.edits import Edits, write_edits
 from lossviz.scene.points import Points
+from lossviz.tables.dates import Form
 
 MOST_POINTS = 300
 LONGEST = 7000  # Characters. Many servers refuse an address of over 8,000.
 WARNING = "Whoever has the link has the data."
+KEYS = ("points", "rows", "xname", "yname", "dates", "xform", "yform", "noise")
+FORMS: dict[str, Form | None] = {
+    "": None,
+    "date": "date",
+    "day of the year": "day of the year",
+    "time of day": "time of day",
+}
 
 
 def check_size(data: Source) -> None:
@@ -49,6 +57,8 @@ def link_texts(data: Source, edits: Edits, degree: int) -> Texts:
         "xname": data.x_name[:60],
         "yname": data.y_name[:60],
         "dates": "1" if data.dates else "",
+        "xform": data.x_form or "",
+        "yform": data.y_form or "",
         "noise": repr(float(data.noise)).replace("+", ""),
         "edits": write_edits(renumbered),
     }
@@ -114,14 +124,23 @@ def read_points(text: str) -> Floats:
 
 
 @lru_cache(maxsize=16)
-def linked(points: str, rows: str, x_name: str, y_name: str, dates: bool, noise: str) -> Source:
+def linked(
+    points: str, rows: str, xname: str, yname: str, dates: bool, xform: str, yform: str, noise: str
+) -> Source:
     if not points:
         raise ValueError("This link should hold points, but they are missing or cut short.")
     x, y = read_points(points)
-    dates = dates and bool(np.abs(x).max() < 6e10)
-    names = x_name[:60] or "x", y_name[:60] or "y"
-    source = Source("Linked data", x, y, read_rows(rows, points), *names, dates)
-    source.note = f"The address bar holds these points. {WARNING}"
+    source = Source(
+        "Linked data", x, y, read_rows(rows, points), xname[:60] or "x", yname[:60] or "y",
+        dates=dates and _could_be_times(x),
+        note=f"The address bar holds these points. {WARNING}",
+        x_form=FORMS[xform] if _could_be_times(x) else None,
+        y_form=FORMS[yform] if _could_be_times(y) else None,
+    )  # fmt: skip
     if noise:  # It sets the sliders' defaults and ranges, which removing a point must not change.
         source.noise = float(noise)
     return source
+
+
+def _could_be_times(seconds: Floats) -> bool:
+    return bool(np.abs(seconds).max() < 6e10)

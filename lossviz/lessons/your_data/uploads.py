@@ -98,7 +98,7 @@ def store(name: str, content: bytes, replaces: str = "", token: str = "") -> str
         upload.resize(upload.size)  # Another may have come while this one was being read.
         _uploads[token] = upload
     old = _uploads.get(replaces)
-    upload.previous = withdraw(replaces) if old and old.previous else replaces
+    upload.previous = withdraw(replaces) if old and old.previous in _uploads else replaces
     return token
 
 
@@ -117,6 +117,11 @@ def find(token: str) -> Upload | None:
         upload.last_seen = time.monotonic()
         find(upload.previous)
     return upload
+
+
+def held_tokens() -> dict[str, str]:
+    """Each file's token, with that of the file before it. Only for a host with one visitor."""
+    return {token: upload.previous for token, upload in _uploads.items()}
 
 
 def name(token: str) -> str:

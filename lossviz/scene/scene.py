@@ -88,18 +88,28 @@ class Scene:
 
     def read(self, texts: Texts, strict: bool = False) -> Settings:
         """A bad value falls back to its default, or, if `strict`, raises ValueError."""
+        settings, refused = self._parse(texts, read_value)
+        if strict and refused:
+            control, error = refused[0]
+            raise ValueError(f"{control.key}: {error}")
+        if strict and (unknown := texts.keys() - settings.keys()):
+            raise ValueError(f"{min(unknown):.40}: no such setting")
+        return settings
+
+    def _parse(
+        self, texts: Texts, value_of: Callable[[Control, str], Any]
+    ) -> tuple[Settings, list[tuple[Control, str]]]:
+        """The settings, and each control that refused its text and kept its default, with why."""
         settings: Settings = {}
+        refused = []
         for control in self.all_controls(settings):
             settings[control.key] = control.default
             if control.key in texts:
                 try:
-                    settings[control.key] = read_value(control, texts[control.key])
+                    settings[control.key] = value_of(control, texts[control.key])
                 except ValueError as error:
-                    if strict:
-                        raise ValueError(f"{control.key}: {error}") from None
-        if strict and (unknown := texts.keys() - settings.keys()):
-            raise ValueError(f"{min(unknown):.40}: no such setting")
-        return settings
+                    refused.append((control, str(error)))
+        return settings, refused
 
     def write(self, settings: Settings, chosen: Callable[[Control], bool] = bool) -> dict[str, str]:
         """The texts that restore these settings. Those at their defaults need none."""
@@ -196,17 +206,11 @@ class Scene:
 
     def _changed(self, texts: Texts, changes: Texts) -> Settings:
         """A slider stops at its end. Any other change that cannot be made refuses them all."""
-        texts = {**texts, **changes}
-        settings: Settings = {}
-        for control in self.all_controls(settings):
-            settings[control.key] = control.default
-            if control.key in texts:
-                try:
-                    settings[control.key] = nearest_value(control, texts[control.key])
-                except ValueError as error:
-                    if control.key in changes:
-                        subject = "" if isinstance(control, Text) else f"“{control.label}” "
-                        raise ValueError(f"{subject}{error}") from None
+        settings, refused = self._parse({**texts, **changes}, nearest_value)
+        for control, error in refused:
+            if control.key in changes:
+                subject = "" if isinstance(control, Text) else f"“{control.label}” "
+                raise ValueError(f"{subject}{error}")
         return settings
 
     def _open(self, query: str, kept: Texts) -> Settings:

@@ -1,6 +1,5 @@
 """The page's controls, and what a drag on the number line does to them."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -30,7 +29,7 @@ def guess_controls(settings: Settings) -> Iterator[Control]:
             "readings",
             "Readings",
             model.FIVE,
-            _check_readings,
+            model.read_readings,
             shown=lambda _: _spelled(settings),
             carry=lambda _: {"edits": ""},
         )
@@ -45,13 +44,6 @@ def guess_controls(settings: Settings) -> Iterator[Control]:
     middle = significant(float(np.median(model.unedited(settings))))
     yield Slider("guess", "Your guess", middle, _stops(axis, tuple(minima)))
     yield from choosing_controls()
-
-
-def _check_readings(text: str) -> None:
-    """They are counted first, since a very long text arrives cut off, perhaps in mid-number."""
-    if len(re.findall(r"[^\s,;]+", text)) > model.MOST_READINGS:
-        raise ValueError(f"there may be at most {model.MOST_READINGS} readings.")
-    model.read_readings(text)
 
 
 @lru_cache(maxsize=16)

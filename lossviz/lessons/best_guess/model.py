@@ -27,13 +27,13 @@ def read_readings(text: str) -> Floats:
     words = re.split(r"[,;]?\s+|;", text.replace("−", "-").strip(" ,;"))
     if len(words) == 1 and text.count(",") > 1 and not re.search(r",\d{3}\b", text):
         words = words[0].split(",")
+    if len(words) > MOST_READINGS:  # First, since a very long text arrives cut off in mid-number.
+        raise ValueError(f"there may be at most {MOST_READINGS} readings.")
     for word in words:
         if "," in word:
             raise ValueError(f"“{word}” could be one number or several: write 72.5, or 72, 5.")
         if not re.fullmatch(r"[-+]?(\d{1,9}\.?\d*|\.\d+)", word):
             raise ValueError(f"“{word:.20}” is not a plain number below a billion.")
-    if len(words) > MOST_READINGS:
-        raise ValueError(f"there may be at most {MOST_READINGS} readings.")
     return np.array(words, dtype=float)
 
 

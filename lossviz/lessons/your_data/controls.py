@@ -116,7 +116,7 @@ def _linked_controls(settings: Settings) -> Iterator[Control]:
     yield Text("yname", "Name of y", "y")
     yield Switch("dates", "x is a date", False)
     for key in "xform", "yform":
-        yield Choice(key, "Kind of time", "", {name: name for name in linking.FORMS})
+        yield Choice(key, "Kind of time", "", {name: name for name in ("", *linking.FORMS)})
     yield Text("noise", "Noise", "", linking.check_noise)
 
 

@@ -18,12 +18,7 @@ MOST_POINTS = 300
 LONGEST = 7000  # Characters. Many servers refuse an address of over 8,000.
 WARNING = "Whoever has the link has the data."
 KEYS = ("points", "rows", "xname", "yname", "dates", "xform", "yform", "noise")
-FORMS: dict[str, Form | None] = {
-    "": None,
-    "date": "date",
-    "day of the year": "day of the year",
-    "time of day": "time of day",
-}
+FORMS: tuple[Form, ...] = ("date", "day of the year", "time of day")
 
 
 def check_size(data: Source) -> None:
@@ -134,8 +129,8 @@ def linked(
         "Linked data", x, y, read_rows(rows, points), xname[:60] or "x", yname[:60] or "y",
         dates=dates and _could_be_times(x),
         note=f"The address bar holds these points. {WARNING}",
-        x_form=FORMS[xform] if _could_be_times(x) else None,
-        y_form=FORMS[yform] if _could_be_times(y) else None,
+        x_form=xform if xform in FORMS and _could_be_times(x) else None,
+        y_form=yform if yform in FORMS and _could_be_times(y) else None,
     )  # fmt: skip
     if noise:  # It sets the sliders' defaults and ranges, which removing a point must not change.
         source.noise = float(noise)

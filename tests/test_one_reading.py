@@ -208,6 +208,14 @@ def test_a_workbook_that_mixes_percentages_with_plain_numbers_is_asked_about():
     assert points(converted)[1] == pytest.approx([0.125, 0.14, 0.15])
 
 
+def test_a_percentage_that_was_typed_as_text_is_asked_about():
+    book = workbook(Data=[["x", "y"], [1, "０.１２５"], [2, 0.135], [3, 0.145]])
+    for row in 2, 3, 4:
+        book["Data"].cell(row, 2).number_format = "0.0%"
+    with pytest.raises(AmbiguousError, match=r"13\.5% and 0\.125"):
+        points(read_table(saved(book)))
+
+
 def test_a_workbook_that_mixes_times_with_typed_ones_is_asked_about():
     content = saved(workbook(Data=[["x", "y"], [1, time(0, 1, 23)], [2, "1:25"]]))
     with pytest.raises(AmbiguousError):

@@ -108,8 +108,8 @@ def _column(name: str, index: int, cells: list[str]) -> Column:
     if sum(bool(_season(cell)) for cell in distinct) > max(len(distinct) / 2, 1):
         return replace(column, kind="number", respell=_season)
     if column.kind == "date" or (column.kind == "number" and any(map(STOPWATCH, values))):
-        is_clock = all(re.match(r"\d+:", cell) for cell in values if kind(cell) == "date")
-        return replace(column, kind="date", is_clock=is_clock)
+        are_clocks = [bool(re.match(r"\d+:", cell)) for cell in values if kind(cell) == "date"]
+        return replace(column, kind="date", is_clock=2 * sum(are_clocks) > len(are_clocks))
     if column.kind != "number":
         return replace(column, refusal=_refusal(cells))
     if all(map(DOTTED_MONTH.fullmatch, values)) and min(values).startswith("0"):

@@ -10,7 +10,6 @@ import numpy as np
 from lossviz.checks import Floats
 from lossviz.tables.ambiguity import AmbiguousError
 from lossviz.tables.days import DAY, to_days
-from lossviz.tables.options import Options
 
 HOUR = 3600
 ZONES = {
@@ -44,32 +43,36 @@ def is_date(cell: str) -> bool:
     return bool(DATE.fullmatch(cell.lower()))
 
 
-def to_times(name: str, cells: list[str], options: Options, is_x: bool) -> Times:
+def to_dates(name: str, cells: list[str], order: str | None) -> Times:
     if ISO.fullmatch("\n".join(cells) + "\n"):
         with suppress(ValueError):  # Long files are mostly like this, and NumPy is much quicker.
             return Times(np.array(cells, "datetime64[us]").astype(float) / 1e6)
     halves = (HALVES.fullmatch(cell.lower()) for cell in cells)
     day_texts, clock_texts = zip(*(h.groups("") if h else ("", "") for h in halves), strict=True)
-    has_days = any(map(is_date, dict.fromkeys(day_texts)))
-    unit = HOUR
-    if not has_days:
-        clock_texts = tuple(map(str.lower, cells))
-        unit = _leading_unit(name, clock_texts, options.clock, is_x)
-    read = {text: _clock(text, unit) for text in dict.fromkeys(clock_texts)}
-    clocks, zones = np.array([read[text] for text in clock_texts]).T
-    zone = next(iter(zones[np.isfinite(zones)].tolist()), None)
-    offsets = np.where(np.isfinite(zones), zones, zone or 0)
-    if has_days:
-        days, order, has_years = to_days(name, list(day_texts), options.date_order)
-        clocks[np.array(clock_texts) == ""] = 0
-        clocks[clocks > 24 * HOUR] = np.nan
-        form: Form = "date" if has_years else "day of the year"
-        return Times(24 * HOUR * days + clocks - offsets, form, order, zone)
+    days, order, has_years = to_days(name, list(day_texts), order)
+    clocks, offsets, zone = _clocks([text or "0:00" for text in clock_texts], HOUR)
+    clocks[clocks > 24 * HOUR] = np.nan
+    form: Form = "date" if has_years else "day of the year"
+    return Times(24 * HOUR * days + clocks - offsets, form, order, zone)
+
+
+def to_clocks(name: str, cells: list[str], clock: str | None, is_x: bool) -> Times:
+    texts = [cell.lower() for cell in cells]
+    unit = _leading_unit(name, texts, clock, is_x)
+    clocks, offsets, zone = _clocks(texts, unit)
     is_duration = unit != HOUR or bool((clocks > 24 * HOUR).any())
     return Times(clocks - offsets, "duration" if is_duration else "time of day", None, zone)
 
 
-def _leading_unit(name: str, cells: tuple[str, ...], answer: str | None, is_x: bool) -> int:
+def _clocks(texts: list[str], unit: int) -> tuple[Floats, Floats, float | None]:
+    """Their seconds, their zones' offsets, and the first zone, which serves those with none."""
+    read = {text: _clock(text, unit) for text in dict.fromkeys(texts)}
+    clocks, zones = np.array([read[text] for text in texts]).T
+    zone = next(iter(zones[np.isfinite(zones)].tolist()), None)
+    return clocks, np.where(np.isfinite(zones), zones, zone or 0), zone
+
+
+def _leading_unit(name: str, cells: list[str], answer: str | None, is_x: bool) -> int:
     """The seconds that a stands for in a:b, which are the same all the way down a column."""
     text = "\n".join(dict.fromkeys(cells))
     if MINUTES_FIRST.search(name) or re.search(r"^\d+:\d\d[.,]\d+$", text, re.M):

@@ -13,7 +13,7 @@ from lossviz.tables.alignment import align
 from lossviz.tables.ambiguity import AmbiguousError
 from lossviz.tables.cells import is_value
 from lossviz.tables.columns import Column, doubt, find_columns, name_key, suggest
-from lossviz.tables.dates import Form, Times, through_midnight, to_times
+from lossviz.tables.dates import Form, Times, through_midnight, to_clocks, to_dates
 from lossviz.tables.grid import Grid, spread
 from lossviz.tables.header import Head, labels
 from lossviz.tables.numbers import mark_of, to_numbers
@@ -190,8 +190,11 @@ class Table:
         if column.is_serial:
             days = to_numbers(column.name, cells, options, self._wider_mark)[0] - SERIAL_OF_1970
             return Values(86400 * days, times=Times(86400 * days))
+        if column.is_clock:
+            times = to_clocks(column.name, cells, options.clock, is_x)
+            return Values(times.seconds, times=times)
         if column.kind == "date":
-            times = to_times(column.name, cells, options, is_x)
+            times = to_dates(column.name, cells, options.date_order)
             return Values(times.seconds, times=times)
         return Values(*to_numbers(column.name, cells, options, self._wider_mark))
 

@@ -5,6 +5,7 @@ import io
 import random
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pytest
 
 from lossviz.tables import AmbiguousError, read_table
@@ -75,3 +76,49 @@ def test_each_is_read_right_or_asked_about(first):
     for seed in range(first, first + 100):
         content, expected, answers = random_file(seed)
         assert read_with_answers(content, answers) == expected, seed
+
+
+AWKWARD = [
+    ["1", "-4", "250", "1,234", "2.5", "-9999", "1e999"],
+    ["12%", "0.14", "1.2M", "$3", "(4)", "1e308k"],
+    ["1:23", "1:23.45", "14:30", "25:61", "2:30 PM", "12:00 EST", "58"],
+    ["01-Feb", "29-Feb", "Feb-30", "Jan-24", "03/04/25", "0000-00-00", "2024-01-02 25:00"],
+    ["2005-06", "2006-07", "2012-13", "03-1991", "09.1991", "20240101"],
+    ["Total", "Mean", "Max", "ok", "NA", "#", "->", ""],
+]
+
+
+def awkward_file(pick):
+    """Each column has a few cells of one sort, and now and then one of another."""
+    columns = [pick.sample(sort, 3) for sort in pick.choices(AWKWARD, k=pick.randint(2, 4))]
+    rows = [pick.choices(["x", "date", "time", "id", "lap", ""], k=len(columns))]
+    for _ in range(pick.randint(1, 6)):
+        sorts = (each if pick.random() < 0.9 else pick.choice(AWKWARD) for each in columns)
+        rows.append([pick.choice(sort) for sort in sorts])
+    return "\n".join(map(pick.choice(",;\t ").join, rows)).encode()
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_answers_lead_to_an_account_of_every_row_or_to_a_message():
+    read = 0
+    for seed in range(800):
+        pick = random.Random(seed)
+        content = awkward_file(pick)
+        given = []
+        while True:
+            try:
+                table = read_table(content, **dict(given))
+                chosen = table.select(*table.suggested)
+            except AmbiguousError as question:
+                given.append((question.option, pick.choice(list(question.choices))))
+                assert len(given) == len(set(given)), content
+                continue
+            except ValueError as error:
+                assert "row" in str(error).lower() or "The file" in str(error), content
+                break
+            accounted = {table.rows.header, *chosen.rows, *chosen.reasons, *table.rows.skipped}
+            assert accounted >= set(table.grid.lines), content
+            assert np.isfinite([chosen.x, chosen.y]).all(), content
+            read += 1
+            break
+    assert read > 400

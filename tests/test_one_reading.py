@@ -63,6 +63,7 @@ QUESTIONS = [
     (column("1:23 1:25"), "clock", {"m:ss": [83, 85], "h:mm": [4980, 5100]}),
     (column("59:30 1:12:10"), "clock", {"m:ss": [3570, 4330], "h:mm": [214200, 4330]}),
     (column("58 59 1:02"), "clock", {"m:ss": [58, 59, 62], "h:mm": [3720]}),
+    (column("45 50 2:05"), "clock", {"m:ss": [45, 50, 125], "h:mm": [7500]}),
     (column("12:30 11:00", "pace"), "clock", {"m:ss": [750, 660], "h:mm": [45000, 39600]}),
     (
         column("1.2M 1.5M 950000"),
@@ -103,6 +104,12 @@ QUESTIONS = [
         "rating,x,y / Good,1,2 / Average,2,4 / Poor,3,6",
         "summaries",
         {"keep": [2, 4, 6], "skip": [2, 6]},
+    ),
+    ("n,x,y / a,1,2 / b,2,4 / Mean,7,3", "summaries", {"keep": [2, 4, 3], "skip": [2, 4]}),
+    (
+        "n,x,y / a,1,2 / b,2,4 / Max,7,9 / Total,3,6",
+        "summaries",
+        {"keep": [2, 4, 9, 6], "skip": [2, 4]},
     ),
     ("firm,x,y / BP,1,2 / Eni,2,4 / Total,3,9", "summaries", {"keep": [2, 4, 9], "skip": [2, 4]}),
 ]
@@ -146,6 +153,45 @@ def test_days_are_not_taken_for_years(cells, days):
         points(read(column(cells)))
     found = points(read(column(cells), date_order="dmy"))[1]
     assert [(each - found[0]) / DAY for each in found] == days
+
+
+def test_one_answer_serves_days_that_are_written_both_ways_round():
+    table = read("x,y,n / 01-Feb,Feb-11,1 / 15-Feb,Feb-25,2", date_order="dmy")
+    assert points(table) == ([31 * DAY, 45 * DAY], [41 * DAY, 55 * DAY])
+
+
+@pytest.mark.parametrize(
+    "cells", ["2000-04 2005-09 2010-14", "2024-11 2024-12 2024-13", "2005-06 2006-07 2007-09"]
+)
+def test_spans_of_years_and_weeks_are_not_taken_for_months(cells):
+    table = read(column(cells))
+    assert "neither all months nor all seasons" in table.refused["y"]
+    assert uploaded(column(cells))["error"]["key"] == "agreed"
+
+
+@pytest.mark.parametrize("day", ["45365", "20240314", "14.03.2024"])
+def test_a_date_joins_its_time_however_it_is_written(day):
+    table = read(f"date,time,v / {day},09:00,1 / {day},10:30,2")
+    assert suggested(table)[2] == [seconds(2024, 3, 14, 9), seconds(2024, 3, 14, 10, 30)]
+
+
+def test_a_date_that_has_its_time_is_not_given_another():
+    table = read("stamp,time,v / 2024-03-14 09:00,09:00,1 / 2024-03-14 10:30,10:30,2")
+    assert "stamp and time" not in table.plottable
+    assert suggested(table)[2] == [seconds(2024, 3, 14, 9), seconds(2024, 3, 14, 10, 30)]
+
+
+def test_pm_stays_with_its_time_between_spaces():
+    table = read("time temp / 11:00 AM 15.5 / 1:00 PM 16.5")
+    assert suggested(table) == ("time", "temp", [11 * HOUR, 13 * HOUR], [15.5, 16.5])
+
+
+@pytest.mark.parametrize("first", ["1,2,ok", "1,2,5"])
+def test_a_note_near_the_top_is_not_taken_for_the_header(first):
+    text = f"t,v,n / {first} / sensor moved,see log, / 3,6, / 4,8, / 5,10, / 6,12,"
+    with pytest.raises(AmbiguousError, match="header_row=1"):
+        read(text)
+    assert points(read(text, header_row=1, text_row="note"), "t", "v")[1] == [2, 6, 8, 10, 12]
 
 
 def test_a_header_that_is_short_names_the_columns_that_she_says():
@@ -243,6 +289,49 @@ def test_a_workbook_that_mixes_times_with_typed_ones_is_asked_about():
 )
 def test_default_columns(text, x, y):
     assert read(text).suggested == (x, y)
+
+
+LAPS = "lap,time / 1,1:23.45 / 2,1:25"
+PANDAS = ",a,b / 2024-01-02,10,11 / 2024-01-03,12,14"
+FEBRUARY = [seconds(1972, 2, day) for day in (1, 15, 29)]
+
+
+@pytest.mark.parametrize(
+    ("text", "answers", "xs", "ys"),
+    [
+        (LAPS, {}, [1, 2], [83.45, 85]),
+        (
+            "year,sales / 2020,1.2M / 2021,1.5M / 2022,950000",
+            {"mixed_units": "convert"},
+            [2020, 2021, 2022],
+            [1.2e6, 1.5e6, 950000],
+        ),
+        ("x,rate / 1,12% / 2,0.14", {"mixed_units": "convert"}, [1, 2], [0.12, 0.14]),
+        (
+            "day,n / 01-Feb,2 / 15-Feb,4 / 29-Feb,6 / 31-Mar,8",
+            {"date_order": "dmy"},
+            [*FEBRUARY, seconds(1972, 3, 31)],
+            FOUR,
+        ),
+        ("season,n / 2005-06,2 / 2006-07,4 / 2007-08,6", {}, [2005, 2006, 2007], [2, 4, 6]),
+        ("month,n / 03-1991,2 / 04-1991,4", {}, [seconds(1991, 3, 1), seconds(1991, 4, 1)], [2, 4]),
+        (SIDE_NOTES[0], {}, [1, 2, 3, 4], FOUR),
+        (PANDAS, {}, [seconds(2024, 1, 2), seconds(2024, 1, 3)], [10, 12]),
+        ("rownames,speed,dist / 1,4,2 / 2,7,4", {}, [4, 7], [2, 4]),
+        ("Wall time,Step,Value / 1700000000,0,2.5 / 1700000001,10,2.1", {}, [0, 10], [2.5, 2.1]),
+        ("id,x,site,y / 1,1,7,2 / 2,3,7,5", {}, [1, 3], [2, 5]),
+        ("LAST UPDATE,year,v / 2024-01-01,2001,5 / 2024-01-01,2002,6", {}, [2001, 2002], [5, 6]),
+    ],
+)
+def test_the_page_and_the_library_give_the_same_points(text, answers, xs, ys):
+    frame = uploaded(text)
+    for option, answer in answers.items():
+        assert frame["error"]["key"] == option
+        frame = after(frame["state"], option, answer)
+    plotted = source(YOUR_DATA.read(frame["state"]))
+    for found in suggested(read(text, **answers))[2:], (plotted.x, plotted.y):
+        assert list(found[0]) == xs
+        assert list(found[1]) == pytest.approx(ys)
 
 
 def shown(state):

@@ -299,7 +299,7 @@ def test_far_cell_without_an_address_is_refused():
     [
         (b"", "empty"),
         (b"\xef\xbb\xbf \n,,\n", "empty"),
-        (b"x,y\n", "no column of numbers"),
+        (b"x,y\n", "no column of numbers. It has only one row"),
         (b"a,b\nc,d\n", "no column of numbers"),
         (b"%PDF-1.7\n1,2", "PDF"),
         (b"\x89PNG\r\n", "image"),

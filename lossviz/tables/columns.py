@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import pairwise
 
 from lossviz.tables.cells import Kind, is_value, kind, usual_kind
@@ -24,7 +26,7 @@ DECIMAL_DATE = re.compile(r"dec(imal)?[ _.]?(date|year)|decimal", re.I).fullmatc
 COMPACT_DATE = re.compile(r"((?:1[89]|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?")
 DOTTED_MONTH = re.compile(r"(0[1-9]|1[0-2])\.((?:19|20)\d\d)")
 TWO_YEARS = re.compile(r"(\d{4}) ?[-–/] ?(?:\d\d)?(\d\d)")
-STOPWATCH = re.compile(r"1:\d\d|\d+:\d\d[.,]\d+").fullmatch  # As 1:02 follows 58 and 59.
+STOPWATCH = re.compile(r"\d:\d\d|\d+:\d\d[.,]\d+").fullmatch  # As 1:02 follows 58 and 59.
 SERIAL_DATE = re.compile(r"[2-5]\d{4}([.,]\d+)?(e0)?").fullmatch  # From 1954 to 2064.
 TEXT, EMPTY = "it holds text", "it is empty"
 
@@ -42,23 +44,33 @@ class Column:
     refusal: str = ""  # Why it is not on offer, if it is not.
     joint: str = " "
     respell: Callable[[str], str] | None = None  # If only the whole column shows what cells mean.
-    is_serial: bool = False  # Dates as a spreadsheet counts them, such as 45322.
     is_clock: bool = False  # Times with no date.
     is_constant: bool = False
     is_aside: bool = False  # A row's number or a note in the margin, and so no reading.
 
     def cells(self, grid: Grid, rows: list[int]) -> list[str]:
         cells, *more = (grid.column(index, rows) for index in self.indices)
+        if self.respell:
+            cells = list(map(self.respell, cells))
         for parts in more:
             digits = 2 * (self.joint == "-")
             pairs = zip(cells, parts, strict=True)
             cells = [a + self.joint + b.zfill(digits) if a and b else "" for a, b in pairs]
-        return list(map(self.respell, cells)) if self.respell else cells
+        return cells
 
 
 def _compact_date(cell: str) -> str:
-    match = COMPACT_DATE.match(cell)
-    return "-".join(filter(None, match.groups())) + cell[match.end() :] if match else cell
+    match = COMPACT_DATE.fullmatch(cell)
+    return "-".join(filter(None, match.groups())) if match else cell
+
+
+@lru_cache(maxsize=1024)
+def _serial_date(cell: str) -> str:
+    """A spreadsheet counts days, so that 45322 is 31 January 2024."""
+    if not SERIAL_DATE(cell):
+        return cell
+    moment = datetime(1899, 12, 30) + timedelta(days=float(cell.replace(",", ".")))
+    return str(moment).removesuffix(" 00:00:00")
 
 
 def _dotted_month(cell: str) -> str:
@@ -85,8 +97,10 @@ def find_columns(grid: Grid, rows: list[int], labels: list[str]) -> list[Column]
             is_note = is_unnamed and bool(columns) and len(cells) < len(sample)
             is_aside = bool(is_index or is_note) and column.kind == "number"
             columns.append(replace(column, is_constant=len(set(cells)) == 1, is_aside=is_aside))
-    joined = (_with_time(columns), _year_month_day(grid, spread(rows), columns))
-    return columns + [replace(c, name=_unique(c.name, columns)) for c in joined if c]
+    for joined in _with_time(columns), _year_month_day(columns):
+        if joined and usual_kind(joined.cells(grid, sample)) == "date":
+            columns.append(replace(joined, name=_unique(joined.name, columns)))
+    return columns
 
 
 def _are_row_numbers(cells: list[str]) -> bool:
@@ -104,9 +118,13 @@ def _unique(label: str, columns: list[Column]) -> str:
 def _column(name: str, index: int, cells: list[str]) -> Column:
     column = Column(name, (index,), usual_kind(cells))
     values = [cell for cell in cells if is_value(cell)]
-    distinct = set(cells)
-    if sum(bool(_season(cell)) for cell in distinct) > max(len(distinct) / 2, 1):
-        return replace(column, kind="number", respell=_season)
+    pairs = set(filter(TWO_YEARS.fullmatch, cells))
+    if len(pairs) > max(len(set(cells)) / 2, 1):
+        others = sorted(cell for cell in pairs if not _season(cell))
+        if not others:
+            return replace(column, kind="number", respell=_season)
+        if 2 * len(others) < len(pairs) or any(int(cell[-2:]) > 12 for cell in pairs):
+            return replace(column, refusal="its cells are neither all months nor all seasons")
     if column.kind == "date" or (column.kind == "number" and any(map(STOPWATCH, values))):
         are_clocks = [bool(re.match(r"\d+:", cell)) for cell in values if kind(cell) == "date"]
         return replace(column, kind="date", is_clock=2 * sum(are_clocks) > len(are_clocks))
@@ -119,7 +137,7 @@ def _column(name: str, index: int, cells: list[str]) -> Column:
     if (is_named_so or is_unmistakable) and all(map(COMPACT_DATE.fullmatch, values)):
         return replace(column, kind="date", respell=_compact_date)
     if name_key(name) in ("date", "datum") and all(map(SERIAL_DATE, values)):
-        return replace(column, kind="date", is_serial=True)
+        return replace(column, kind="date", respell=_serial_date)
     return column
 
 
@@ -135,7 +153,7 @@ def _refusal(cells: list[str]) -> str:
 def _with_time(columns: list[Column]) -> Column | None:
     """A date, and the time of day beside it. A name such as "finish time" marks a reading."""
     for day, clock in pairwise(columns):
-        is_day = day.kind == "date" and not (day.is_clock or day.is_serial)
+        is_day = day.kind == "date" and not day.is_clock
         if is_day and clock.is_clock and (TIME_OF_DAY(clock.name) or day.name == "column 1"):
             name = f"{day.name} and {clock.name}"
             is_constant = day.is_constant and clock.is_constant
@@ -144,14 +162,13 @@ def _with_time(columns: list[Column]) -> Column | None:
     return None
 
 
-def _year_month_day(grid: Grid, rows: list[int], columns: list[Column]) -> Column | None:
+def _year_month_day(columns: list[Column]) -> Column | None:
     found = {m.lastindex: c for c in columns if not c.refusal and (m := CALENDAR(c.name))}
     if 1 not in found or 2 not in found:
         return None
     parts = [found[part] for part in (1, 2, 3) if part in found]
     name, indices = "-".join(c.name for c in parts), tuple(c.indices[0] for c in parts)
-    joined = Column(name, indices, "date", joint="-", is_constant=all(c.is_constant for c in parts))
-    return joined if usual_kind(joined.cells(grid, rows)) == "date" else None
+    return Column(name, indices, "date", joint="-", is_constant=all(c.is_constant for c in parts))
 
 
 def suggest(columns: list[Column]) -> tuple[Column | None, Column]:

@@ -54,9 +54,11 @@ class Head:
         cells = self.grid.row(row)
         if any(map(is_value, cells)) or sum(map(bool, cells)) < 2:
             return False
-        # Its title may stand between the gap and it.
-        is_set_apart = any(above not in self.grid.lines for above in (row - 1, row - 2) if above)
-        return len(self.names(cells)) >= (1 if is_set_apart else 2)
+        return len(self.names(cells)) >= (1 if self.is_set_apart(row) else 2)
+
+    def is_set_apart(self, row: int) -> bool:
+        """By an empty row. A title may stand between the two."""
+        return any(above not in self.grid.lines for above in (row - 1, row - 2) if above)
 
 
 def find_header(head: Head) -> int:
@@ -72,7 +74,8 @@ def find_header(head: Head) -> int:
         later = _names_above(head, row)
         if later > head.typical[count - 1] and len(head.typical) > 2 * count:
             above, below = (head.shape(each) for each in (head.typical[count - 1], row))
-            if head.starts_a_table(later) and above != below:
+            is_unlike = above[:2] != below[:2] or (head.is_set_apart(later) and above != below)
+            if head.starts_a_table(later) and is_unlike:
                 return later
             if head.starts_a_table(later) or (not header and _fullness(head, later) > 1):
                 raise _question(head, later, header)

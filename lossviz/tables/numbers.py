@@ -50,6 +50,7 @@ def is_number(cell: str) -> bool:
     return any(reads(text) for reads in READERS.values())
 
 
+@np.errstate(over="ignore")  # A number that overflows is skipped.
 def to_numbers(
     name: str, cells: list[str], options: Options, wider_mark: Callable[[str], str | None]
 ) -> tuple[Floats, str | None]:

@@ -26,13 +26,13 @@ def sample(text: str) -> list[str]:
 
 
 def spaces_as_tabs(text: str, by_wide_gaps: bool, with_commas: bool = False) -> str:
-    """In aligned text a single space may lie inside a name. A unit stays with its name too."""
+    """In aligned text a single space may lie inside a name. A unit or a PM is not parted either."""
     gap = r"[ \t]{2,}|\t" if by_wide_gaps else r"[ \t]+(?![ \t]|[(\[][^\d\s])"
     if with_commas:
         gap = rf"[ \t]*,[ \t]*|{gap}"
     trimmed = "\n".join(line.strip() for line in text.splitlines())
     trimmed = re.sub(r"(?m)^#[ \t]+", "#", trimmed)
-    return re.sub(rf'("[^"\n]*")|{gap}', lambda found: found[1] or "\t", trimmed)
+    return re.sub(rf'("[^"\n]*"|:\d\d [AaPp][Mm]\b)|{gap}', lambda found: found[1] or "\t", trimmed)
 
 
 def _split(lines: Iterable[str], separator: str, by_wide_gaps: bool = False) -> list[list[str]]:

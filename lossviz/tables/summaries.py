@@ -7,20 +7,19 @@ from lossviz.checks import Floats, Indices
 TOLERANCE = 0.005  # Rounded parts miss their total. Any wider would admit more coincidences.
 
 
-def unproved(labelled: dict[int, float], rows: Indices, y: Floats) -> int | None:
-    """The first labelled row, if any, that is not a total or mean of the points, nor beside one."""
-    blocks: dict[int, list[int]] = {}  # By how many points lie above them.
-    for row in sorted(labelled):
-        blocks.setdefault(int(np.searchsorted(rows, row)), []).append(row)
-    total, start = y.sum(), 0
-    for end, block in blocks.items():
-        claims = np.array([labelled[row] for row in block])
-        sums = [total, y[start:end].sum()] if end - start > 1 else [total]
-        is_sum = np.isclose(claims[:, None], sums, rtol=TOLERANCE, atol=0).any()
+def unproved(labelled: dict[int, float], rows: Indices, values: Floats) -> int | None:
+    """The first labelled row, if any, that is no total or mean of the values, nor under one."""
+    total = values.sum()
+    start = -1
+    for row, claim in sorted(labelled.items()):
+        end = int(np.searchsorted(rows, row))  # How many points lie above it.
+        part = values[max(start, 0) : end]
+        sums = [total, part.sum()] if len(part) > 1 else [total]
+        is_sum = np.isclose(claim, sums, rtol=TOLERANCE, atol=0).any()
         # Among the points, one that is called Average may just be average.
-        is_mean = end in (0, len(y)) and any(_rounds_to(y.mean(), claim) for claim in claims)
-        if not (is_sum or is_mean):
-            return block[0]
+        is_mean = end in (0, len(values)) and _rounds_to(values.mean(), claim)
+        if not (is_sum or is_mean or end == start):
+            return row
         start = end
     return None
 

@@ -23,7 +23,7 @@ from lossviz.tables.summaries import unproved
 
 PLACEHOLDER = re.compile(r"-99\.0|-?9{3,}\.[09]9*|-?99\.9+").fullmatch
 MOST_NAMED = 10
-SERIAL_OF_1970 = 25569
+NO_QUESTIONS = Options(date_order="ymd", clock="h:mm", mixed_units="ignore")
 
 
 class Values(NamedTuple):
@@ -149,7 +149,7 @@ class Table:
         if not kept.any():
             raise ValueError(f"No row has a number in both {x_name!r} and {up.name!r}.")
         if not self.options.summaries:
-            self._check_summaries(across, up, rows[kept], ys.numbers[kept], ys.decimal)
+            self._check_summaries([(across, xs), (up, ys)] if across else [(up, ys)], kept)
         is_log = xs.times and xs.times.form == "time of day"
         return Selection(
             x=through_midnight(xs.numbers[kept]) if is_log else xs.numbers[kept],
@@ -187,9 +187,6 @@ class Table:
         self, column: Column, rows: list[int], options: Options, is_x: bool = False
     ) -> Values:
         cells = column.cells(self.grid, rows)
-        if column.is_serial:
-            days = to_numbers(column.name, cells, options, self._wider_mark)[0] - SERIAL_OF_1970
-            return Values(86400 * days, times=Times(86400 * days))
         if column.is_clock:
             times = to_clocks(column.name, cells, options.clock, is_x)
             return Values(times.seconds, times=times)
@@ -198,23 +195,18 @@ class Table:
             return Values(times.seconds, times=times)
         return Values(*to_numbers(column.name, cells, options, self._wider_mark))
 
-    def _check_summaries(
-        self, x: Column | None, y: Column, rows: Indices, ys: Floats, decimal: str | None
-    ) -> None:
-        """A word alone never costs a point: if the row's y does not prove it a summary, it asks."""
+    def _check_summaries(self, chosen: list[tuple[Column, Values]], kept: np.ndarray) -> None:
+        """A word alone never costs a point: if x and y do not prove a row a summary, it asks."""
         labelled = [row for row, why in self.rows.skipped.items() if why == SUMMARY]
-        for column in filter(None, (x, y)):
+        for column, _ in chosen:
             cells = column.cells(self.grid, labelled)
             labelled = [row for row, cell in zip(labelled, cells, strict=True) if is_value(cell)]
-        if not labelled:
-            return
-        lenient = Options(
-            decimal=decimal or ".", date_order="ymd", clock="h:mm", mixed_units="ignore"
-        )
-        claimed = self._values(y, labelled, lenient).numbers
-        if row := unproved(dict(zip(labelled, claimed, strict=True)), rows, ys):
-            choices = {"skip": "a summary of other rows", "keep": "a row of data"}
-            raise AmbiguousError(self.grid.quoted(row), "summaries", choices)
+        for column, values in chosen if labelled else []:
+            lenient = replace(NO_QUESTIONS, decimal=values.decimal or ".")
+            claims = dict(zip(labelled, self._values(column, labelled, lenient)[0], strict=True))
+            if row := unproved(claims, np.array(self.rows.data)[kept], values.numbers[kept]):
+                choices = {"skip": "a summary of other rows", "keep": "a row of data"}
+                raise AmbiguousError(self.grid.quoted(row), "summaries", choices)
 
     def _wider_mark(self, unsure: str) -> str | None:
         """What the other columns say. Failing that, 1.234 between commas or spaces has a point."""

@@ -27,7 +27,7 @@ def read_text(data: bytes, options: Options) -> Grid:
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     text = _without_empty_end(text.replace(JOINT, " "))
     if re.search("[\x00-\x08]", text[:SAMPLE_CHARACTERS]):
-        raise ValueError("The file is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook.")
+        raise ValueError("The file has control characters, so it is not text. Save it as CSV.")
     if not text.strip(PADDING + MARKS):
         raise ValueError("The file is empty.")
     lines = sample(text)

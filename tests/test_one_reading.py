@@ -181,6 +181,19 @@ def test_a_date_that_has_its_time_is_not_given_another():
     assert suggested(table)[2] == [seconds(2024, 3, 14, 9), seconds(2024, 3, 14, 10, 30)]
 
 
+@pytest.mark.parametrize(
+    ("text", "ys"),
+    [
+        ("date,time,km / 2024-03-14,1:23.45,5 / 2024-03-15,1:25,6", [83.45, 85]),
+        ("date,time,km / 2024-03-14,21:10,5 / 2024-03-15,25:50,6", [1270, 1550]),
+        ("date,time / 2024-03-14,21:10 / 2024-03-15,20:50", [1270, 1250]),
+    ],
+)
+def test_a_runners_time_is_not_joined_to_its_date(text, ys):
+    days = [seconds(2024, 3, 14), seconds(2024, 3, 15)]
+    assert suggested(read(text, clock="m:ss")) == ("date", "time", days, ys)
+
+
 def test_pm_stays_with_its_time_between_spaces():
     table = read("time temp / 11:00 AM 15.5 / 1:00 PM 16.5")
     assert suggested(table) == ("time", "temp", [11 * HOUR, 13 * HOUR], [15.5, 16.5])

@@ -27,6 +27,7 @@ COMPACT_DATE = re.compile(r"((?:1[89]|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01
 DOTTED_MONTH = re.compile(r"(0[1-9]|1[0-2])\.((?:19|20)\d\d)")
 TWO_YEARS = re.compile(r"(\d{4}) ?[-–/] ?(?:\d\d)?(\d\d)")
 STOPWATCH = re.compile(r"\d:\d\d|\d+:\d\d[.,]\d+").fullmatch  # As 1:02 follows 58 and 59.
+NO_TIME_OF_DAY = re.compile(r"(2[5-9]|[3-9]\d|[1-9]\d\d+):|\d+:\d\d[.,]\d").match  # 25:10, 1:23.4
 SERIAL_DATE = re.compile(r"[2-5]\d{4}([.,]\d+)?(e0)?").fullmatch  # From 1954 to 2064.
 TEXT, EMPTY = "it holds text", "it is empty"
 
@@ -97,7 +98,7 @@ def find_columns(grid: Grid, rows: list[int], labels: list[str]) -> list[Column]
             is_note = is_unnamed and bool(columns) and len(cells) < len(sample)
             is_aside = bool(is_index or is_note) and column.kind == "number"
             columns.append(replace(column, is_constant=len(set(cells)) == 1, is_aside=is_aside))
-    for joined in _with_time(columns), _year_month_day(columns):
+    for joined in _with_time(grid, sample, columns), _year_month_day(columns):
         if joined and usual_kind(joined.cells(grid, sample)) == "date":
             columns.append(replace(joined, name=_unique(joined.name, columns)))
     return columns
@@ -150,11 +151,15 @@ def _refusal(cells: list[str]) -> str:
     return TEXT if cells else EMPTY
 
 
-def _with_time(columns: list[Column]) -> Column | None:
+def _with_time(grid: Grid, rows: list[int], columns: list[Column]) -> Column | None:
     """A date, and the time of day beside it. A name such as "finish time" marks a reading."""
+    if sum(map(_is_reading, columns)) < 2:  # The time is then all that there is to plot.
+        return None
     for day, clock in pairwise(columns):
         is_day = day.kind == "date" and not day.is_clock
         if is_day and clock.is_clock and (TIME_OF_DAY(clock.name) or day.name == "column 1"):
+            if any(map(NO_TIME_OF_DAY, clock.cells(grid, rows))):
+                return None
             name = f"{day.name} and {clock.name}"
             is_constant = day.is_constant and clock.is_constant
             indices = day.indices + clock.indices

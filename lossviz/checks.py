@@ -10,16 +10,20 @@ Floats = NDArray[np.floating]
 Indices = NDArray[np.intp]
 
 
-def finite_array(name: str, values: ArrayLike, dimensions: int = 1) -> Floats:
+def real_array(name: str, values: ArrayLike) -> Floats:
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked values: leave those rows out")
     array = np.asarray(values)
     if array.dtype.kind not in "biufO":
         raise ValueError(f"{name} must hold real numbers, not {array.dtype.name}")
     try:
-        array = array.astype(float, copy=False)
+        return array.astype(float, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold real numbers: {error}") from None
+
+
+def finite_array(name: str, values: ArrayLike, dimensions: int = 1) -> Floats:
+    array = real_array(name, values)
     if array.ndim != dimensions:
         raise ValueError(f"{name} must be {dimensions}-dimensional, not of shape {array.shape}")
     if not array.size:

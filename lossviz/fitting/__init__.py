@@ -1,20 +1,21 @@
-"""Polynomial fits at the true minimum of a loss."""
+"""Polynomial fits at the minimum of a loss."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lossviz.checks import Floats, finite_array, same_length
+from lossviz.checks import Floats, finite_array, real_array, same_length
 from lossviz.display import summary
 from lossviz.fitting import blurring, window
 from lossviz.fitting.basis import Basis
 from lossviz.fitting.equation import equation
+from lossviz.fitting.flat import flat_stretch
 from lossviz.fitting.sampling import middle, typical_size
 from lossviz.fitting.solvers import solve
-from lossviz.losses import Absolute, Loss, LossLike, as_loss
+from lossviz.losses import Absolute, Loss, LossLike, Tukey, as_loss
 
-__all__ = ["Basis", "Fit", "fit", "fit_basis", "noise_level", "suggest_delta"]
+__all__ = ["Basis", "Fit", "fit", "fit_basis", "measure_noise", "noise_level", "suggest_delta"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +28,15 @@ class Fit:
     basis: Basis = field(repr=False)
     weights: Floats = field(repr=False)
     level: float = field(repr=False)
+    stretch: tuple[float, float] | None = None  # The constants that tie, if it is their middle.
+
+    @property
+    def is_best(self) -> bool:
+        """Whether it is proved that no curve does better. `converged` speaks of those nearby."""
+        return self.converged and (self.loss.convex or self.loss.shape == "step")
 
     def predict(self, x: ArrayLike) -> Floats:
-        x = np.asarray(x, dtype=float)
+        x = real_array("x", x)
         return (self.weights.dot(self.basis.at(x.ravel())) + self.level).reshape(x.shape)[()]
 
     @property
@@ -72,14 +79,34 @@ def fit_basis(basis: Basis, y: ArrayLike, loss: LossLike) -> Fit:
     level = middle(y)  # Taken out first, so that an offset in y costs no digits.
     solver = blurring.solve if loss.shape == "any" else solve
     weights, residuals, converged = solver(rows, y - level, loss)
-    return Fit(loss, converged, residuals, basis, weights, level)
+    found = Fit(loss, converged, residuals, basis, weights, level)
+    return found if basis.degree else _centred(found, y)
+
+
+def _centred(constant: Fit, y: Floats) -> Fit:
+    """The middle of the constants that tie with this one."""
+    loss, tolerance = constant.loss, 1e-12
+    if loss.shape == "any":
+        loss, tolerance = blurring.Blurred(loss, 1e-7 * (typical_size(y - middle(y)) or 1)), 1e-7
+    with np.errstate(all="ignore"):
+        low, high = flat_stretch(y, loss, float(constant.predict(0)), tolerance)
+    if low == high:
+        return constant
+    centre = low / 2 + high / 2
+    return replace(
+        constant, residuals=centre - y, weights=np.zeros(1), level=centre, stretch=(low, high)
+    )
 
 
 def _fit_window(basis: Basis, y: Floats, loss: Loss) -> Fit:
     if basis.degree:
         raise ValueError(f"{loss.name} loss has no slope to follow, so it fits degree 0 only")
     centre = window.fullest(y, width := max(loss.kinks))
-    return Fit(loss, window.is_fullest(y, centre, width), centre - y, basis, np.zeros(1), centre)
+    held = y[np.abs(centre - y) <= width]
+    low, high = float(held.max() - width), float(held.min() + width)
+    stretch = (low, high) if high - low > 1e-12 * width else None
+    converged = window.is_fullest(y, centre, width)
+    return Fit(loss, converged, centre - y, basis, np.zeros(1), centre, stretch)
 
 
 def noise_level(robust: Fit) -> float:
@@ -96,6 +123,18 @@ def noise_level(robust: Fit) -> float:
     return sigma if sigma > 1e-12 * spread else 0.01 * spread or 1.0
 
 
+def measure_noise(basis: Basis, y: Floats) -> float:
+    """The noise around the absolute fit, unless a fit that lets go of far points finds far less.
+
+    Many outliers, or one far out in x, drag even the absolute fit. All the rest then looks noisy.
+    """
+    rough = noise_level(fit_basis(basis, y, Absolute()))
+    if len(y) < 10:  # Too few to tell which are the outliers.
+        return rough
+    resistant = noise_level(fit_basis(basis, y, Tukey(rough)))
+    return resistant if resistant < rough / 3 else rough
+
+
 def suggest_delta(x: ArrayLike, y: ArrayLike, degree: int = 3) -> float:
     """1.345 times the noise: Huber then keeps 95% of squared loss's efficiency if it is normal."""
-    return 1.345 * noise_level(fit(x, y, Absolute(), degree))
+    return 1.345 * measure_noise(Basis(x, degree), finite_array("y", y))

@@ -9,12 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.fitting import newton
+from lossviz.fitting import exchange, newton
 from lossviz.fitting.basis import least_squares
+from lossviz.fitting.breaks import find_breaks
 from lossviz.fitting.optimality import is_minimum
 from lossviz.fitting.sampling import middle, typical_size
-from lossviz.fitting.starts import best_start
-from lossviz.fitting.survey import survey
+from lossviz.fitting.starts import best_starts
+from lossviz.fitting.survey import overflow_error, overflows, residual_grid, survey
 from lossviz.losses.loss import Loss, call
 
 BLURS = 10.0 ** -np.arange(1, 8)  # As shares of the residuals' spread.
@@ -51,16 +52,35 @@ def solve(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, Floats, bool]:
     with np.errstate(all="ignore"):  # Trial curves may stray to where the loss overflows.
         shift = survey(loss, y)
         blurred = Blurred(loss, 1e-6 * _spread(rows, y, least_squares(rows, y)), shift)
-        weights, converged = _polish(rows, y, blurred, best_start(rows, y, blurred))
-    weights[0] += shift
+        starts = best_starts(rows, y, blurred)
+        if not np.isfinite(_total(rows, y, blurred, starts[0])):
+            _blame_overflow(loss, y)
+            raise ValueError("the loss is infinite or NaN at some point, on every curve tried")
+        weights, converged = _polish(rows, y, blurred, starts[0])
+        if not converged:
+            _blame_overflow(loss, y)
+        curves = np.vstack([weights, starts])
+        curves[:, 0] += shift
+        weights = curves[0]
+        breaks = find_breaks(loss, y)
+        if len(breaks):
+            weights = exchange.search(rows, y, replace(blurred, shift=0), breaks, curves)
+            converged = False
     return weights, weights.dot(rows) - y, converged
+
+
+def _blame_overflow(loss: Loss, y: Floats) -> None:
+    """Raises ValueError if the loss overflows within the data's own range."""
+    span = float(np.ptp(y))
+    r = residual_grid(span or 1.0)
+    lost = r[(np.abs(r) <= span) & ~np.isfinite(call(loss.value, r))]
+    if len(lost) and overflows(loss, lost):
+        raise overflow_error(lost[np.abs(lost).argmin()])
 
 
 def _polish(rows: Floats, y: Floats, loss: Blurred, start: Floats) -> tuple[Floats, bool]:
     """A wide blur finds the way soonest, but it may also wash out the valley of the start."""
     at_start = _total(rows, y, loss, start)
-    if not np.isfinite(at_start):
-        raise ValueError("the loss is infinite or NaN at some point, on every curve tried")
     blurs = BLURS * _spread(rows, y, start)
     finest, best = replace(loss, blur=blurs[-1]), start
     for skipped in 0, 2, 4:

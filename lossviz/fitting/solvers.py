@@ -13,7 +13,7 @@ from lossviz.fitting import newton, wedge
 from lossviz.fitting.basis import least_squares
 from lossviz.fitting.optimality import is_minimum
 from lossviz.fitting.sampling import subsample
-from lossviz.fitting.starts import best_start
+from lossviz.fitting.starts import best_starts
 from lossviz.losses import Loss
 
 SAMPLE_ROWS = 3000
@@ -45,7 +45,7 @@ def _wedge(rows: Floats, y: Floats, loss: Loss) -> Proposals:
 
 def _smooth(rows: Floats, y: Floats, loss: Loss) -> Proposals:
     if not loss.convex:
-        yield newton.minimise(rows, y, loss, best_start(rows, y, loss))
+        yield newton.minimise(rows, y, loss, best_starts(rows, y, loss)[0])
         return
     start: Floats = np.zeros(len(rows))
     caution = 1.0

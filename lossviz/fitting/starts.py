@@ -21,7 +21,8 @@ def trial_count(degree: int) -> int:
     return min(max(50 * 2**degree, 150), 2000)
 
 
-def best_start(rows: Floats, y: Floats, loss: Loss) -> Floats:
+def best_starts(rows: Floats, y: Floats, loss: Loss) -> Floats:
+    """A few curves, each in a valley of its own. The best comes first."""
     some = *_sample(rows, y, JUDGES), loss
     curves = np.vstack([least_squares(*some[:2]), _through_few(*some[:2])])
     curves = _heat(*some, curves, places=len(curves) // 6 + 25, steps=2)
@@ -32,7 +33,7 @@ def best_start(rows: Floats, y: Floats, loss: Loss) -> Floats:
         curves = _heat(*_sample(rows, y, FINAL_JUDGES), loss, curves, places=6, steps=5)
     if len(y) > FINAL_JUDGES:
         curves = _heat(rows, y, loss, curves[:3], places=1, steps=0)
-    return curves[0]
+    return curves
 
 
 def _sample(rows: Floats, y: Floats, size: int) -> tuple[Floats, Floats]:
@@ -65,7 +66,7 @@ def _neighbours(rows: Floats, y: Floats, loss: Loss, curves: Floats) -> Floats:
 
 def _heat(rows: Floats, y: Floats, loss: Loss, curves: Floats, places: int, steps: int) -> Floats:
     """The best few curves, best first, after some steps of reweighted least squares."""
-    scores = _scores(rows, y, loss, curves)
+    scores = total_losses(rows, y, loss, curves)
     best = _ranking(scores)[:places]
     curves, scores = curves[best], scores[best]
     if not steps:
@@ -75,7 +76,7 @@ def _heat(rows: Floats, y: Floats, loss: Loss, curves: Floats, places: int, step
         r = moved.dot(rows) - y
         trust = _trust(loss, r)
         moved = moved - _weighted_steps(rows, trust, trust * r)
-    moved_scores = _scores(rows, y, loss, moved)
+    moved_scores = total_losses(rows, y, loss, moved)
     curves = np.where((moved_scores < scores)[:, None], moved, curves)
     return curves[_ranking(np.minimum(moved_scores, scores))]
 
@@ -104,5 +105,5 @@ def _hessians(rows: Floats, trust: Floats) -> Floats:
     return hessians.reshape(-1, size, size)
 
 
-def _scores(rows: Floats, y: Floats, loss: Loss, curves: Floats) -> Floats:
+def total_losses(rows: Floats, y: Floats, loss: Loss, curves: Floats) -> Floats:
     return np.fmin(loss.value(curves.dot(rows) - y).sum(axis=1), np.inf)  # NaN counts as worst.

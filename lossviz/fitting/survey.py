@@ -3,24 +3,29 @@
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.losses.loss import Loss, call
+from lossviz.losses.loss import CHANGES_TYPE, Loss, call
 
 SIZES = np.geomspace(1e-12, 1e24, 450)  # Each about a fifth larger than the last.
 EVEN = np.linspace(-1, 1, 200)
 
 
+def residual_grid(span: float) -> Floats:
+    sizes = min(span, 1) * SIZES
+    return np.sort(np.concatenate([-sizes, [0], sizes, span * EVEN]))
+
+
 def survey(loss: Loss, y: Floats) -> float:
     """The residual at which the loss is least, roughly. Raises ValueError for a faulty loss."""
     span = float(np.ptp(y)) or 1.0
-    sizes = min(span, 1) * SIZES
-    r = np.sort(np.concatenate([-sizes, [0], sizes, span * EVEN]))
+    r = residual_grid(span)
     values = call(loss.value, r)
     near = np.abs(r) <= span
     if (undefined := r[near & np.isnan(values)]).size:
         at = undefined[np.abs(np.abs(undefined) - span / 2).argmin()]
+        if overflows(loss, np.array([at])):
+            raise overflow_error(at)
         raise ValueError(f"the loss returns NaN at r = {at:.3g}, but must be a number for every r")
-    if not np.allclose(call(loss.value, r[100::3]), values[100::3], equal_nan=True):
-        raise ValueError("the loss of each residual must not depend on the other residuals")
+    _check_elementwise(loss, r, values)
     r, values = r[~np.isnan(values)], values[~np.isnan(values)]  # Far out, it may overflow.
     _check_minimum(r, values)
     if values.min() < 0:
@@ -29,6 +34,35 @@ def survey(loss: Loss, y: Floats) -> float:
         _check_gradient(loss, span * np.concatenate([EVEN, EVEN**5]))
     lowest = r[values == values.min()]
     return float(lowest[np.abs(lowest).argmin()])
+
+
+def overflows(loss: Loss, r: Floats) -> bool:
+    """Whether any step of the loss's arithmetic passes the largest float, at these residuals."""
+    seen: list[str] = []
+    with np.errstate(all="ignore", over="call", call=lambda kind, _: seen.append(kind)):
+        values = call(loss.value, r)
+    return bool(seen) and not np.isfinite(values).all()
+
+
+def overflow_error(r: float) -> ValueError:
+    return ValueError(
+        f"the loss overflows at r = {r:.3g}, and this data has misses of that size. "
+        "Write it so that no step passes 1e308"
+    )
+
+
+def _check_elementwise(loss: Loss, r: Floats, values: Floats) -> None:
+    """Tries a few residuals in first place, since np.vectorize takes its type from that one."""
+    is_whole = (values == np.floor(values)) & (np.abs(values) < 1e9)
+    _, firsts = np.unique(values[is_whole], return_index=True)
+    for first in [np.abs(r).argmin(), *np.flatnonzero(is_whole)[firsts][:8]]:
+        chosen = np.append(first, np.arange(100, len(r), 3))
+        before, again = values[chosen], call(loss.value, r[chosen])
+        if np.allclose(again, before, equal_nan=True):
+            continue
+        if np.array_equal(np.trunc(before), np.trunc(again), equal_nan=True):
+            raise ValueError(CHANGES_TYPE)
+        raise ValueError("the loss of each residual must not depend on the other residuals")
 
 
 def _check_minimum(r: Floats, values: Floats) -> None:

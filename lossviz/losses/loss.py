@@ -1,5 +1,6 @@
 """What every loss has, and what it can declare about itself."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -114,24 +115,49 @@ def as_loss(loss: LossLike) -> Loss:
     return Function(loss)
 
 
+CHANGES_TYPE = (
+    "the loss's type changes with its input, so some results are cut to whole numbers. "
+    "Return 0.0 and not 0, or give np.vectorize otypes=[float]"
+)
+
+
+class FaultyLossError(ValueError):
+    """A user's function that cannot serve as a loss."""
+
+
 def call(function: Callable[[Floats], ArrayLike], r: ArrayLike) -> Floats:
     """Calls a user's function on a flat copy of r, and checks the shape of what comes back."""
     flat = np.array(r, dtype=float).ravel()
     try:
         result = np.asarray(function(flat))
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"the loss failed on an array of residuals ({error}). "
-            "Write it with NumPy: np.where for `if`, np.maximum for `max`, np.exp for math.exp"
-        ) from error
+    except FaultyLossError:
+        raise
+    except (TypeError, ValueError, OverflowError) as error:
+        raise FaultyLossError(_advice(error)) from error
     if result.shape != flat.shape:
-        raise ValueError(
+        raise FaultyLossError(
             f"the loss must return one number for each residual, with no sum or mean, "
             f"but for shape {flat.shape} it returned shape {result.shape}"
         )
     if result.dtype.kind not in "biuf":
-        raise ValueError(f"the loss must return real numbers, not {result.dtype.name}")
+        raise FaultyLossError(f"the loss must return real numbers, not {result.dtype.name}")
     return result.astype(float, copy=False).reshape(np.shape(r))
+
+
+def _advice(error: Exception) -> str:
+    if isinstance(error, OverflowError) and "int too large" in str(error):
+        return CHANGES_TYPE
+    if isinstance(error, OverflowError):
+        return f"the loss overflows on a large residual ({error}). Use np.exp, and not math.exp"
+    if re.search("(positional|required) argument", str(error)):
+        return (
+            "a loss here takes one argument, the residual r = prediction − observation, "
+            f"as in lambda r: r**2 ({error})"
+        )
+    return (
+        f"the loss failed on an array of residuals ({error}). "
+        "Write it with NumPy: np.where for `if`, np.maximum for `max`, np.exp for math.exp"
+    )
 
 
 def slope(function: Callable[[Floats], Floats], r: Floats, step: Floats | float) -> Floats:

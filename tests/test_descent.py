@@ -17,7 +17,8 @@ from lossviz import (
     descend,
     fit,
 )
-from lossviz.training.descent import descend_together, pose, stable_rate
+from lossviz.training.descent import descend_together, stable_rate
+from lossviz.training.problem import pose
 from tests.test_fitting import EVERY
 
 DATA = datasets.thermostat()

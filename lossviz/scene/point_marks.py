@@ -11,7 +11,7 @@ from lossviz.losses import Loss
 from lossviz.scene.frame import Readout
 from lossviz.scene.plot import Plot
 from lossviz.scene.points import Points
-from lossviz.scene.text import number
+from lossviz.scene.text import listed, number
 
 
 def mark_points(
@@ -62,14 +62,22 @@ def on_curve(points: Points, fit: Fit) -> np.ndarray:
 
 
 def shortfall(fits: Mapping[str, Fit]) -> str:
-    """A warning, if any curve on show is not known to be a minimum."""
-    names = [name for name, fit in fits.items() if not fit.converged]
-    return f" The {' and '.join(names)} fit did not converge." if names else ""
+    """A warning, if any curve on show is not proved to be the best."""
+    names = [fit.loss.label for fit in fits.values() if not fit.is_best]
+    return f" For {listed(names)} it is the best minimum found." if names else ""
+
+
+def mean_loss(points: Points, fit: Fit, judge: Loss) -> float:
+    """One fit's mean loss under any loss. That of an exact fit is 0, and not rounding noise."""
+    return float(judge.value(residuals(points, fit)).mean())
 
 
 def residuals(points: Points, fit: Fit, chosen: Any = slice(None)) -> Floats:
     """Rounding must not decide which side of a kink a point is drawn on."""
-    r = fit.residuals[chosen]
+    return without_rounding(points, fit.residuals[chosen], chosen)
+
+
+def without_rounding(points: Points, r: Floats, chosen: Any = slice(None)) -> Floats:
     return np.where(np.abs(r) <= 1e-13 * np.abs(points.y[chosen]) + points.rounding, 0, r)
 
 

@@ -1,7 +1,10 @@
 """Numbers and lists, as a sentence or a card shows them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+Key = TypeVar("Key")
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -14,6 +17,30 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def told_apart(values: Mapping[Key, float], digits: int = 3) -> dict[Key, str]:
+    """Each with more digits where it would read the same as another, unless they all but tie."""
+    most = digits + 3  # Any more could not be read from the back row.
+
+    def spelled(value: float) -> str:
+        others = [each for each in values.values() if number(each, most) != number(value, most)]
+        for count in range(digits, most):
+            if all(number(each, count) != number(value, count) for each in others):
+                return number(value, count)
+        return number(value, most)
+
+    texts = {key: number(value, digits) for key, value in values.items()}
+    if len(set(texts.values())) == len(texts):
+        return texts
+    return {key: spelled(value) for key, value in values.items()}
+
+
+def least(values: Mapping[Key, float], within: float = 1e-3) -> list[Key]:
+    """The least, and then any that tie with it to within this share."""
+    ranked = sorted(values, key=lambda key: values[key])
+    lowest = values[ranked[0]]
+    return [key for key in ranked if values[key] <= lowest + within * abs(lowest)]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -23,4 +50,4 @@ def listed(names: Sequence[str]) -> str:
 
 
 def fixed(value: float, decimals: int = 2) -> str:
-    return f"{value:.{decimals}f}".replace("-", "−")
+    return f"{value:z.{decimals}f}".replace("-", "−")

@@ -9,14 +9,13 @@ from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
 from lossviz.checks import Floats, between, finite_array, whole
-from lossviz.fitting import Basis, Fit, fit_basis, noise_level
+from lossviz.fitting import Basis, Fit, fit_basis
 from lossviz.fitting.blurring import Blurred
-from lossviz.losses import Absolute, Loss, LossLike
-from lossviz.training.loop import gradient_descent, in_batches, record
+from lossviz.losses import Loss, LossLike
+from lossviz.training.loop import gradient_descent, in_batches
 from lossviz.training.optimisers import PLAIN, Optimiser
-from lossviz.training.run import Problem, Run, finished_run
-
-YARDSTICK = 0.2  # Of the noise's standard deviation.
+from lossviz.training.problem import Problem, pose, powers
+from lossviz.training.run import Run, finished_run, record_ahead
 
 
 def descend(
@@ -52,7 +51,8 @@ def descend(
     batches = in_batches(problem.features, y, batch_size, seed)
     weights = _first_weights(basis, problem, start)
     steps = gradient_descent(sloped.gradient, batches, weights, learning_rate, optimiser)
-    return finished_run(optimum, problem, record(steps, epochs))
+    is_batched = batch_size is not None and batch_size < len(y)
+    return finished_run(optimum, problem, record_ahead(steps, epochs), is_batched)
 
 
 def descend_together(
@@ -65,19 +65,14 @@ def descend_together(
     features, y = problems[0].features, np.array([problem.y for problem in problems])
     start = np.zeros((len(y), len(features)))
     steps = gradient_descent(loss.gradient, in_batches(features, y), start, _column(rates), PLAIN)
-    histories = record(steps, epochs).swapaxes(0, 1)
+    histories = record_ahead(steps, epochs).swapaxes(0, 1)
     return list(map(finished_run, optima, problems, histories))
-
-
-def pose(basis: Basis, y: Floats, rescale: bool = False) -> Problem:
-    features = basis.whitening @ basis.rows if rescale else _powers(basis.x, basis.degree)
-    return Problem(features, y, YARDSTICK * noise_level(fit_basis(basis, y, Absolute())), rescale)
 
 
 def stable_rate(x: ArrayLike, degree: int = 3) -> float:
     """Above this learning rate, 2 / λmax, descent on squared loss diverges."""
-    powers = _powers(finite_array("x", x), degree)
-    return float(2 / np.linalg.eigvalsh(powers @ powers.T / powers.shape[1])[-1])
+    rows = powers(finite_array("x", x), degree)
+    return float(2 / np.linalg.eigvalsh(rows @ rows.T / rows.shape[1])[-1])
 
 
 def _first_weights(basis: Basis, problem: Problem, start: ArrayLike | None) -> Floats:
@@ -94,11 +89,3 @@ def _first_weights(basis: Basis, problem: Problem, start: ArrayLike | None) -> F
 def _column(values: Sequence[float]) -> Floats | float:
     """One value for each run. If they all agree, a plain number is quicker."""
     return values[0] if len(set(values)) == 1 else np.array(values)[:, None]
-
-
-def _powers(x: Floats, degree: int) -> Floats:
-    with np.errstate(over="ignore"):
-        powers = np.vander(x, degree + 1, increasing=True).T.copy()
-    if not np.isfinite(powers).all():
-        raise ValueError(f"x is too large: its power {degree} overflows")
-    return powers

@@ -1,31 +1,21 @@
-"""One run of descent, and the verdict on it."""
+"""One run of descent."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 
-from lossviz.checks import Floats, Indices, whole
+from lossviz.checks import Floats, Indices, real_array, whole
 from lossviz.display import summary
 from lossviz.fitting import Fit
+from lossviz.training.judge import LOOK_AHEAD, Judge, Status
+from lossviz.training.loop import record
+from lossviz.training.problem import Problem
 
-Status = Literal["converged", "unfinished", "oscillating", "diverged"]
-
-WINDOW = 100  # The verdict looks at this many last epochs.
-RUNAWAY = 1e30  # A curve this many times larger than the data has diverged: the history ends.
-
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """What a run is trained on. Its weights multiply `features`, one row for each."""
-
-    features: Floats
-    y: Floats
-    yardstick: float
-    rescaled: bool
+WOBBLE_EPOCHS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +23,13 @@ class Run:
     """`weights[e]` holds the weights after e epochs. They end early if they ran away."""
 
     optimum: Fit
-    ran_away: bool
     weights: Floats = field(repr=False)
     problem: Problem = field(repr=False)
+    judge: Judge = field(repr=False)
+
+    @property
+    def ran_away(self) -> bool:
+        return len(self.weights) == len(self.judge.path)
 
     @property
     def epochs(self) -> int:
@@ -59,7 +53,7 @@ class Run:
         return self.history[-1]
 
     def predict(self, x: ArrayLike) -> Floats:
-        x, basis = np.asarray(x, dtype=float), self.optimum.basis
+        x, basis = real_array("x", x), self.optimum.basis
         if self.problem.rescaled:
             return (self.weights[-1] @ basis.whitening @ basis.at(x.ravel())).reshape(x.shape)[()]
         return polyval(x, self.weights[-1])
@@ -67,8 +61,7 @@ class Run:
     def until(self, epoch: int) -> "Run":
         """The same run, stopped early."""
         whole("epoch", epoch, 0, 2**63 - 1)
-        ran_away = self.ran_away and epoch >= self.epochs
-        return replace(self, weights=self.weights[: epoch + 1], ran_away=ran_away)
+        return replace(self, weights=self.weights[: epoch + 1])
 
     def residuals(self, epochs: Indices | slice | int = -1) -> Floats:
         return self.weights[epochs].dot(self.problem.features) - self.problem.y
@@ -83,25 +76,19 @@ class Run:
     @cached_property
     def wobble(self) -> float:
         """The curve's largest peak-to-peak movement over the last 100 epochs."""
-        return float(np.ptp(self._last_curves, axis=0).max())
+        curves = self.weights[-WOBBLE_EPOCHS:].dot(self.problem.features)
+        return float(np.ptp(curves, axis=0).max())
 
     @cached_property
     def gap(self) -> float:
         """The RMS distance, at the data, from the optimum."""
         distance = rms(self.residuals() - self.optimum.residuals)
         # Where several curves share the minimum, the run may be on another of them.
-        best = self.optimum.objective
-        if distance > self.yardstick and self._mean_loss(-1) <= best + 1e-12 * abs(best):
-            return 0.0
-        return distance
+        return 0.0 if distance > self.yardstick and self.status == "converged" else distance
 
     @cached_property
     def status(self) -> Status:
-        if self.ran_away or self._is_blowing_up():
-            return "diverged"
-        if self._is_bouncing():
-            return "oscillating"
-        return "converged" if self.gap <= self.yardstick else "unfinished"
+        return self.judge.verdict(self.epochs)
 
     def _repr_html_(self) -> str:
         rows: dict[str, object] = {
@@ -113,43 +100,20 @@ class Run:
         }
         return summary(f"{self.optimum.loss.title} run of {self.epochs:,} epochs", rows)
 
-    def _is_blowing_up(self) -> bool:
-        """Each step is longer than the last, with no cap on the pull to end that."""
-        lengths = self._step_lengths
-        if self.optimum.loss.capped or len(lengths) < 2:
-            return False
-        growing = (lengths[1:] > lengths[:-1] * (1 + 1e-9)).all()
-        return bool(growing and self._mean_loss(-1) > self._mean_loss(-len(lengths) - 1))
-
-    def _is_bouncing(self) -> bool:
-        """The steps mostly undo each other, and matter beside the distance still to go."""
-        if self.wobble <= max(self.yardstick, self.gap / 5):
-            return False
-        progress = rms(self._last_curves[-1] - self._last_curves[0])
-        return bool(self._step_lengths.sum() > 4 * progress)
-
-    @cached_property
-    def _last_curves(self) -> Floats:
-        return self.weights[-WINDOW:].dot(self.problem.features)
-
-    @cached_property
-    def _step_lengths(self) -> Floats:
-        steps = self._last_curves[1:] - self._last_curves[:-1]
-        return np.sqrt(np.square(steps).mean(axis=1))
-
     def _mean_loss(self, epochs: Indices | int) -> Floats:
         with np.errstate(over="ignore"):
             return self.optimum.loss.value(self.residuals(epochs)).mean(axis=-1)
 
 
-def finished_run(optimum: Fit, problem: Problem, weights: Floats) -> Run:
-    """The run with these weights, cut short where they ran away."""
-    limit = RUNAWAY * (np.abs(problem.y).max() + np.abs(weights[0]).max() or 1)
-    with np.errstate(over="ignore", invalid="ignore"):
-        sane = np.abs(weights).dot(np.abs(problem.features).max(axis=1)) <= limit
-    sane[0] = True
-    ran_away = not sane.all()
-    return Run(optimum, ran_away, weights[: sane.argmin()] if ran_away else weights, problem)
+def finished_run(optimum: Fit, problem: Problem, trained: Floats, in_batches: bool = False) -> Run:
+    """The run whose weights `record_ahead` gave."""
+    judge = Judge(optimum, problem, trained, in_batches)
+    return Run(optimum, judge.path[: len(trained) - LOOK_AHEAD], problem, judge)
+
+
+def record_ahead(steps: Iterator[Floats], epochs: int) -> Floats:
+    """The weights after 0, 1, … epochs, and as many more as the judge needs."""
+    return np.concatenate([record(steps, epochs), record(steps, LOOK_AHEAD - 1)])
 
 
 def rms(values: Floats) -> float:

@@ -11,10 +11,10 @@ from lossviz.fitting import Fit
 from lossviz.losses import Loss
 from lossviz.scene.plot import Axis
 from lossviz.scene.points import Points
-from lossviz.training.descent import pose
-from lossviz.training.loop import gradient_descent, in_batches, record
+from lossviz.training.loop import gradient_descent, in_batches
 from lossviz.training.optimisers import Adam, Momentum, Plain
-from lossviz.training.run import Run, finished_run
+from lossviz.training.problem import pose
+from lossviz.training.run import Run, finished_run, record_ahead
 
 STEPS = 200
 BATCH = 3
@@ -23,6 +23,7 @@ OFFSET = 3  # The mean of x, unless it is centred.
 # Nine points rise together, and three on the right fall away. Their x has a variance of about 1.
 X = np.array([-1.6, -1.3, -1.0, -0.7, -0.4, -0.1, 0.2, 0.5, 1.1, 0.7, 1.2, 1.5])
 Y = np.array([-1.2, -1.7, -0.6, -0.9, 0.1, -0.5, 0.6, 0.3, 1.4, -2.2, -2.9, -3.1])
+NOISE = 0.35  # Of the nine. It stays when points are moved, so "there" always looks the same.
 X_AXIS, Y_AXIS = Axis("x", -2, 2), Axis("y", -6, 6)
 SLOPES = Axis("Slope", -3.5, 3.5)
 INTERCEPTS = {0: Axis("Intercept", -3.5, 2.5), OFFSET: Axis("Intercept", -9, 9)}
@@ -37,7 +38,7 @@ class Landscape:
         self.ids, self.loss, self.offset = centred.ids, loss, offset
         self.points = Points(centred.x + offset, centred.y, 1)
         self.best: Fit = self.points.fit(loss)
-        self.problem = pose(self.points.basis, self.points.y)
+        self.problem = pose(self.points.basis, self.points.y, noise=NOISE)
 
     def height(self, slope: Floats | float, intercept: Floats | float) -> Floats:
         """The mean loss of each line."""
@@ -78,4 +79,4 @@ def walk(ground: Landscape, start: tuple[float, float], optimiser: str, rate: fl
     steps = gradient_descent(
         ground.loss.gradient, lambda: [next(batches)], np.array(start), rate, OPTIMISERS[optimiser]
     )
-    return finished_run(ground.best, problem, record(steps, STEPS))
+    return finished_run(ground.best, problem, record_ahead(steps, STEPS), optimiser == "batches")

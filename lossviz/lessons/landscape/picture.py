@@ -17,8 +17,10 @@ from lossviz.lessons.landscape.surface import surface_plot
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.plot import Axis, Mark, Plot
+from lossviz.scene.point_marks import mean_loss
 from lossviz.scene.scene import Scene
-from lossviz.scene.text import number
+from lossviz.scene.text import number, told_apart
+from lossviz.scene.verdicts import best
 from lossviz.training.run import Run
 
 FLAT = '"fit map" 1fr / 2fr 3fr'
@@ -27,50 +29,51 @@ SHARP = 0.2  # Below this δ, Huber's creases are all but those of absolute loss
 ENDINGS = {
     "converged": "has reached the bottom",
     "unfinished": "is still on its way",
-    "oscillating": "has not come to rest, but keeps stepping across the bottom",
-    "diverged": "has diverged: it overshoots further each time",
-    "wild": "is higher than it began: its steps leap far across the bottom",
-    "trapped": "has come to rest in another basin, above the best",
-    "flat": "has not moved, because the plateau has no slope",
+    "oscillating": "keeps stepping to and fro, and comes no nearer",
+    "jittering": "jitters from batch to batch, and comes no nearer",
+    "stranded": "is stranded in another basin",
+    "flat": "is stranded on a plateau, which has no slope",
+    "diverged": "has diverged: it overshoots ever further",
 }
 
 
 def draw(settings: Settings) -> Frame:
     ground, run = ground_and_run(settings)
     intercept, slope = run.until(settings["step"]).weights[-1].tolist()
-    here, best = float(ground.height(slope, intercept)), ground.best.objective
     plots = {"map": _map(ground, run, slope, intercept), "fit": _fit(ground, slope, intercept)}
     if settings["solid"]:
         plots["surface"] = surface_plot(ground, run, settings["step"])
-    ending, last = _ending(run), float(ground.height(*run.weights[-1, ::-1]))
-    label = ground.loss.label
+    heights = {
+        "here": _height(ground, run.until(settings["step"])),
+        "best": mean_loss(ground.points, ground.best, ground.loss),
+        "last": _height(ground, run),
+    }
+    ending, texts, note = _ending(run), told_apart(heights), f"mean {ground.loss.label} loss"
+    if ending == "diverged":
+        texts["last"] = "diverged"
     readouts = [
-        Readout("This line", number(here), f"mean {label} loss", "yours"),
-        Readout("The best line", number(best), f"mean {label} loss", ground.loss.name),
-        Readout(
-            f"After {STEPS} steps",
-            "diverged" if ending == "diverged" else number(last),
-            f"mean {label} loss",
-        ),
+        Readout("This line", texts["here"], note, "yours"),
+        Readout(f"The {best(ground.best, 'line')}", texts["best"], note, ground.loss.name),
+        Readout(f"After {STEPS} steps", texts["last"], note),
     ]
     sentence = (
-        f"The ring on the map is the line with slope {number(slope, 2)} and intercept "
-        f"{number(intercept, 2)}. After {STEPS} steps, descent {ENDINGS[ending]}."
+        f"The ring on the map is the line with slope {number(round(slope, 4), 2)} and intercept "
+        f"{number(round(intercept, 4), 2)}. After {STEPS} steps, descent {ENDINGS[ending]}."
     )
-    facts = {"ending": ending, "last": last, "best": best, "wobble": run.wobble}
+    facts = {**heights, "ending": ending, "wobble": run.wobble}
     return Frame(plots, readouts, sentence, facts, SOLID if settings["solid"] else FLAT)
 
 
+def _height(ground: Landscape, run: Run) -> float:
+    """The mean loss where a run has got to. Where the points lie on a line, it nears 0 for ever."""
+    intercept, slope = run.weights[-1]
+    height = float(ground.height(slope, intercept))
+    return height if height > 1e-9 else 0.0
+
+
 def _ending(run: Run) -> str:
-    if run.status == "oscillating" and run.losses[-1] > 2 * run.losses[0]:
-        return "wild"
-    if run.status != "unfinished" or run.optimum.loss.convex:
-        return run.status
-    if not np.ptp(run.weights, axis=0).any():
-        return "flat"
-    pulls = run.optimum.loss.gradient(run.residuals())
-    slope = np.abs(run.problem.features @ pulls).max()
-    return "trapped" if slope < 1e-3 * np.abs(pulls).sum() else "unfinished"
+    is_flat = not run.optimum.loss.gradient(run.residuals()).any()
+    return "flat" if run.status == "stranded" and is_flat else run.status
 
 
 def _map(ground: Landscape, run: Run, slope: float, intercept: float) -> Plot:
@@ -97,7 +100,7 @@ def _map(ground: Landscape, run: Run, slope: float, intercept: float) -> Plot:
         plot.add("dots", "yours big", *path[:, -1:])
     best_intercept, best_slope = ground.best.coefficients
     plot.dots(style, best_slope, best_intercept, kind="crosses")
-    plot.text(style, best_slope, best_intercept, "best")
+    plot.text(style, best_slope, best_intercept, best(ground.best))
     plot.handles("yours", [slope], [intercept], [DOT])
     return plot
 
@@ -112,9 +115,9 @@ def _on_the_map(plot: Plot, weights: Floats) -> Floats:
 def _fit(ground: Landscape, slope: float, intercept: float) -> Plot:
     low, high = model.X_AXIS.low + ground.offset, model.X_AXIS.high + ground.offset
     plot = Plot("One line", Axis("x", low, high), model.Y_AXIS)
-    plot.description = "Twelve points, the line at the ring on the map, and the best line."
+    plot.description = f"Points, the line at the map's ring, and the {best(ground.best, 'line')}."
     x, y, grid = ground.points.x, ground.points.y, plot.x.grid(20)
-    plot.curve(f"{ground.loss.name} ghost", grid, ground.best.predict(grid), "best", near=0.9)
+    plot.curve(f"{ground.loss.name} ghost", grid, ground.best.predict(grid), best(ground.best), 0.9)
     plot.pairs("segments", "quiet thin", x, y, x, intercept + slope * x)
     plot.add("line", "yours given", grid, intercept + slope * grid)
     plot.dots("data big given", x, y, ground.ids)

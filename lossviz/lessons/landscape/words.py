@@ -74,8 +74,11 @@ LESSON = Lesson(
         Question(
             "Descent on Tukey's loss has come to rest. Must it have found the best line?",
             BASIN,
-            {"Yes": lambda f: f["ending"] == "converged", "No": lambda f: f["ending"] == "trapped"},
-            "It rests at {last:.2f}, in another basin. The best line has {best:.2f}.",
+            {
+                "Yes": lambda f: f["ending"] == "converged",
+                "No": lambda f: f["ending"] == "stranded",
+            },
+            "It rests at {last:.2f}, in another basin. The best line found has {best:.2f}.",
         ),
     ),
     explanation=EXPLANATION,

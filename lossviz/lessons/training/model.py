@@ -11,10 +11,12 @@ from lossviz.checks import Floats, Indices
 from lossviz.losses import Loss
 from lossviz.scene.controls import Settings
 from lossviz.scene.points import Points
-from lossviz.training.descent import descend_together, pose, stable_rate
-from lossviz.training.run import Problem, Run
+from lossviz.training.descent import descend_together, stable_rate
+from lossviz.training.problem import Problem, pose
+from lossviz.training.run import Run
 
 EPOCHS = 4000
+NOISE = 0.3
 LIMITS = {False: stable_rate(datasets.thermostat().x), True: 2.0}  # Without, and with, rescaling.
 CHARTED = np.array([0, 1, 2, 4, 7, 12, 20, 30, *range(45, EPOCHS, 55), EPOCHS])
 
@@ -42,9 +44,9 @@ def job(settings: Settings, loss: Loss) -> Job:
 def readings(
     spikes: int, seed: int, rescale: bool = False
 ) -> tuple[datasets.Dataset, Points, Problem]:
-    data = datasets.thermostat(spikes, seed=seed)
+    data = datasets.thermostat(spikes, noise=NOISE, seed=seed)
     points = Points(data.x, data.y, degree=3)
-    return data, points, pose(points.basis, data.y, rescale)
+    return data, points, pose(points.basis, data.y, rescale, NOISE)
 
 
 def train(jobs: Iterable[Job]) -> dict[Job, Trace]:

@@ -24,7 +24,9 @@ from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.scene import Scene, seed_control
 from lossviz.scene.stops import DELTAS, log_stops, quickening_stops
-from lossviz.scene.text import listed, number
+from lossviz.scene.text import listed, number, told_apart
+from lossviz.scene.verdicts import VERDICTS
+from lossviz.training.judge import Status
 from lossviz.training.run import Run, rms
 
 LAYOUT = '"fit loss" 1fr "fit wobble" 1fr / 3fr 2fr'
@@ -34,12 +36,6 @@ EPOCH_STOPS = quickening_stops(EPOCHS)
 TIME = Axis("Time (minutes)", -0.03, 1.03)
 TEMPERATURES = {"close": Axis("Temperature", 66, 86), "full": Axis("Temperature", -5, 128)}
 NAMED_AT = {"squared": 0.3, "huber": 0.88, "absolute": 0.6}  # From the bottom of the pile up.
-VERDICTS = {
-    "converged": ("has reached its optimum", "have reached their optima"),
-    "unfinished": ("is still on its way", "are still on their way"),
-    "oscillating": ("keeps overshooting", "keep overshooting"),
-    "diverged": ("has diverged", "have diverged"),
-}
 
 
 def training_controls(settings: Settings) -> Iterator[Control]:
@@ -76,12 +72,7 @@ def _draw(settings: Settings, traces: dict[str, Trace]) -> Frame:
     facts: dict[str, Any] = {"limit": LIMITS[settings["rescale"]]}
     offset = data.y - data.truth(data.x)
     for name, run in runs.items():
-        note = (
-            "without bound"
-            if run.status == "diverged"
-            else f"{number(round(run.gap, 9))} from its optimum"
-        )
-        readouts.append(Readout(LOSSES[name].label, run.status, note, name))
+        readouts.append(Readout(LOSSES[name].label, run.status, _distance(run), name))
         facts[name] = {
             "status": run.status,
             "wobble": run.wobble,
@@ -89,6 +80,13 @@ def _draw(settings: Settings, traces: dict[str, Trace]) -> Frame:
             "wanted": rms(run.optimum.residuals + offset),
         }
     return Frame(plots, readouts, _sentence(settings, runs), facts, LAYOUT)
+
+
+def _distance(run: Run) -> str:
+    if run.status == "diverged":
+        return "without bound"
+    texts = told_apart({"gap": round(run.gap, 5), "yardstick": run.yardstick})
+    return f"{texts['gap']} from its optimum"
 
 
 def _curves(data: datasets.Dataset, runs: dict[str, Run], axis: Axis) -> Plot:
@@ -125,7 +123,9 @@ def _losses(traces: dict[str, Trace], runs: dict[str, Run]) -> Plot:
 def _wobbles(runs: dict[str, Run], reach: float) -> Plot:
     """Each curve's movement, at the reading where it moves most."""
     plot = Plot("Wobble", Axis("Epochs before now", -ZOOMED, 0), Axis("Degrees", -reach, reach))
-    plot.description = ", ".join(f"{n} moves by {number(run.wobble)}" for n, run in runs.items())
+    plot.description = ", ".join(
+        f"{n} moves by {number(round(run.wobble, 5))}" for n, run in runs.items()
+    )
     for name, near in NAMED_AT.items():
         if not runs[name].ran_away:
             lately = runs[name].residuals(slice(-ZOOMED - 1, None))
@@ -136,7 +136,7 @@ def _wobbles(runs: dict[str, Run], reach: float) -> Plot:
 
 
 def _sentence(settings: Settings, runs: dict[str, Run]) -> str:
-    verdicts: dict[str, list[str]] = {}
+    verdicts: dict[Status, list[str]] = {}
     for name, run in runs.items():
         verdicts.setdefault(run.status, []).append(LOSSES[name].label)
     told = [
@@ -144,7 +144,8 @@ def _sentence(settings: Settings, runs: dict[str, Run]) -> str:
     ]
     return (
         f"At epoch {settings['epoch']:,} with learning rate {settings['lr']:g}: {'; '.join(told)}. "
-        f"“Reached” means within {number(runs['huber'].yardstick, 2)}°, a fifth of the noise."
+        f"“Reached” means that it stays within {number(runs['huber'].yardstick)}°, a fifth of the "
+        "noise, and wobbles by less."
     )
 
 

@@ -28,7 +28,8 @@ EXPLANATION = """
     the error to ±1 in each update, which is Huber loss with δ = 1.
 
     **This assumes** the plainest optimiser: all the data in every step, and a fixed rate. One
-    yardstick judges all three runs: a fifth of the noise, as a root mean square at the readings.
+    yardstick judges all three runs: a fifth of the noise of 0.3°. A distance is a root mean square
+    at the readings, and a wobble is from peak to peak.
 """
 
 PRESETS = {

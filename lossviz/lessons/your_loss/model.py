@@ -1,4 +1,4 @@
-"""A typed formula, or a gradient shaped by hand, as a loss; and its fit and its training run."""
+"""A typed formula, or a gradient shaped by hand, as a loss, and its fit."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,15 +15,10 @@ from lossviz.lessons.your_loss.formula import parse
 from lossviz.lessons.your_loss.tree import Node, constant, evaluate, mentions, parts
 from lossviz.losses import Loss
 from lossviz.scene.points import Points
-from lossviz.training.descent import pose
-from lossviz.training.loop import gradient_descent, in_batches, record
-from lossviz.training.optimisers import PLAIN
 
 DATA = datasets.thermostat()
 POINTS = Points(DATA.x, DATA.y, degree=3)
-PROBLEM = pose(POINTS.basis, DATA.y, rescale=True)
 TRUTH = DATA.truth(DATA.x)
-EPOCHS = 200
 KNOTS = np.array([-4, -3, -2, -1, -0.3, 0.3, 1, 2, 3, 4])  # Where the gradient has handles.
 STRONGEST = 4
 
@@ -34,7 +29,7 @@ class Written(Loss):
     k: Any  # Or a column of values, to train one run for each.
 
     def value(self, r: Floats) -> Floats:
-        with np.errstate(all="ignore"):
+        with np.errstate(divide="ignore", invalid="ignore"):  # An overflow is for the caller.
             return evaluate(self.tree, r, self.k)
 
 
@@ -114,13 +109,3 @@ def best_fit(loss: Loss) -> Fit | ValueError:
         return POINTS.fit(loss)
     except ValueError as error:
         return error
-
-
-def distances(loss: Loss, rate: Floats | float, runs: int = 1) -> Floats:
-    """For each run from zero, its RMS distance from the truth after each epoch."""
-    start = np.zeros((runs, len(PROBLEM.features)))
-    batches = in_batches(PROBLEM.features, PROBLEM.y)
-    weights = record(gradient_descent(loss.gradient, batches, start, rate, PLAIN), EPOCHS)
-    with np.errstate(all="ignore"):
-        found = np.sqrt(np.square(weights @ PROBLEM.features - TRUTH).mean(axis=-1)).T
-    return np.fmin(found, np.inf)  # A run that ends in NaN has diverged.

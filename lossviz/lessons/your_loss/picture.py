@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
 from lossviz.lessons.lesson import Facts
-from lossviz.lessons.your_loss import challenges, code, model
+from lossviz.lessons.your_loss import challenges, code, model, training
 from lossviz.lessons.your_loss.controls import AXES, HANDLES, loss_controls, loss_of, on_gesture
-from lossviz.lessons.your_loss.model import EPOCHS, KNOTS, POINTS, TRUTH, Sketched, Written
+from lossviz.lessons.your_loss.model import KNOTS, POINTS, TRUTH, Sketched, Written
+from lossviz.lessons.your_loss.training import EPOCHS
 from lossviz.losses import Loss
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
@@ -19,8 +19,9 @@ from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import loss_plots
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.scene import Scene
-from lossviz.scene.text import number
-from lossviz.training.run import rms
+from lossviz.scene.text import told_apart
+from lossviz.scene.verdicts import best
+from lossviz.training.run import Run, rms
 
 LAYOUTS = {
     "formula": '"penalty fit" 1fr "gradient run" 1fr / 1fr 1fr',
@@ -28,22 +29,8 @@ LAYOUTS = {
 }
 # Clear of the round numbers at which a formula may jump, but very near a corner at 0.
 GRID = np.sort(np.append(AXES[0].grid(180), [-1e-6, 1e-6]))
-CHARTED = np.arange(0, EPOCHS + 1, 3)
+CHARTED = np.append(np.arange(0, EPOCHS, 3), EPOCHS)
 LOST = 1e6
-
-
-@lru_cache(maxsize=32)
-def _alone(loss: Loss, rate: float) -> Floats:
-    return model.distances(loss, rate)[0]
-
-
-def _trained(losses: Sequence[Loss], rates: Sequence[float]) -> list[Floats]:
-    """If only k or the rate differs between them, they share one loop."""
-    trees = {getattr(loss, "tree", None) for loss in losses}
-    if len(trees) > 1 or not (tree := trees.pop()) or len({*zip(losses, rates, strict=True)}) == 1:
-        return list(map(_alone, losses, rates))
-    ks = np.array([[getattr(loss, "k", 0)] for loss in losses])
-    return list(model.distances(Written(tree, ks), np.array(rates)[:, None], len(ks)))
 
 
 def draw_together(every: Sequence[Settings]) -> Sequence[Frame | ValueError]:
@@ -59,55 +46,67 @@ def draw_together(every: Sequence[Settings]) -> Sequence[Frame | ValueError]:
 def _draw_all(every: Sequence[Settings]) -> list[Frame]:
     losses, rates = list(map(loss_of, every)), [settings["lr"] for settings in every]
     with np.errstate(all="ignore"):  # A student's formula may overflow anywhere.
-        return list(map(_draw, every, losses, _trained(losses, rates) if every else []))
+        return list(map(_draw, every, losses, training.train(losses, rates) if every else []))
 
 
-def _draw(settings: Settings, loss: Written | Sketched, run: Floats) -> Frame:
+def _draw(settings: Settings, loss: Written | Sketched, weights: Floats) -> Frame:
     rival = catalogue.make(settings["beside"], settings)
     fit, rival_fit = model.best_fit(loss), POINTS.fit(rival)
-    rival_run = _alone(rival, settings["lr"])
+    rival_weights = training.train_alone(rival, settings["lr"])
+    run = training.judged(fit, weights) if isinstance(fit, Fit) else None
+    rival_run = training.judged(rival_fit, rival_weights)
     plots = {
         **_loss_plots(loss, rival),
         "fit": _fit_plot([rival_fit, fit] if isinstance(fit, Fit) else [rival_fit]),
-        "run": _run_plot({rival: rival_run, loss: run}),
+        "run": _run_plot({rival: rival_weights, loss: weights}),
     }
-    facts = {**_facts(fit, run), **challenges.measure(loss), "rival": _facts(rival_fit, rival_run)}
+    facts = {**_facts(run), **challenges.measure(loss), "rival": _facts(rival_run)}
     facts["first_pull"] = float(np.abs(loss.gradient(-POINTS.y)).max())
-    readouts = _cards(loss, facts) + _cards(rival, facts["rival"])
-    sentence = _sentence(fit, facts)
+    readouts = _cards(run, facts) + _cards(rival_run, facts["rival"])
+    sentence = _sentence(run, facts) if run else f"There is no fit, because {fit}."
     if challenge := challenges.CHALLENGES.get(settings["challenge"]):
-        is_met, standing = challenge.mark(facts) if isinstance(fit, Fit) else (False, sentence)
+        is_met, standing = challenge.mark(facts) if run else (False, sentence)
         readouts.append(Readout(challenge.label, "Solved ✓" if is_met else "Not yet"))
         sentence, facts["solved"] = f"{challenge.task} {standing}", is_met
     return Frame(plots, readouts, sentence, facts, LAYOUTS[settings["by"]])
 
 
-def _facts(fit: Fit | ValueError, run: Floats) -> Facts:
-    if isinstance(fit, ValueError):
-        return {"distance": math.inf, "trained": float(run[-1])}
-    distance, below = rms(POINTS.y + fit.residuals - TRUTH), float(np.mean(fit.residuals > -1e-4))
-    return {"distance": distance, "below": below, "trained": float(run[-1])}
+def _facts(run: Run | None) -> Facts:
+    """How far the fit and the trained curve are from the truth. With no fit, there is no run."""
+    if run is None:
+        return {"distance": math.inf, "trained": math.inf, "status": None}
+    residuals = run.optimum.residuals
+    is_lost = run.status in ("diverged", "overflowed")
+    return {
+        "distance": rms(POINTS.y + residuals - TRUTH),
+        "below": float(np.mean(residuals > -1e-4)),
+        "trained": math.inf if is_lost else float(training.distances(run.weights)[-1]),
+        "status": run.status,
+    }
 
 
-def _cards(loss: Loss, facts: Facts) -> list[Readout]:
-    best = number(facts["distance"]) if math.isfinite(facts["distance"]) else "none"
-    trained = "diverges" if facts["trained"] > LOST else number(facts["trained"])
+def _texts(facts: Facts) -> dict[str, str]:
+    return told_apart({key: facts[key] for key in ("distance", "trained")})
+
+
+def _cards(run: Run | None, facts: Facts) -> list[Readout]:
+    if run is None:
+        return [Readout("Yours: best", "none", "there is no fit", "yours")]
+    loss, texts = run.optimum.loss, _texts(facts)
     name = "Yours" if loss.name == "yours" else loss.label
-    return [
-        Readout(f"{name}: best", best, "from the truth", loss.name),
-        Readout(f"{name}: trained", trained, "from the truth", loss.name),
-    ]
+    trained = Readout(f"{name}: trained", texts["trained"], "from the truth", loss.name)
+    if math.isinf(facts["trained"]):
+        trained = Readout(f"{name}: trained", run.status, "", loss.name)
+    fitted = Readout(f"{name}: {best(run.optimum)}", texts["distance"], "from the truth", loss.name)
+    return [fitted, trained]
 
 
-def _sentence(fit: Fit | ValueError, facts: Facts) -> str:
-    if isinstance(fit, ValueError):
-        return f"There is no fit, because {fit}."
-    best = f"The best curve found for your loss is {number(facts['distance'])} from the truth."
-    if not facts["first_pull"]:
-        return f"{best} Training never moves: it starts about 72 too low, where your loss is flat."
-    if facts["trained"] > LOST:
-        return f"{best} Training diverges: at this rate its pull on a large miss is too strong."
-    return f"{best} After {EPOCHS} epochs, training is {number(facts['trained'])} from it."
+def _sentence(run: Run, facts: Facts) -> str:
+    texts = _texts(facts)
+    fitted = (
+        f"For your loss, the {best(run.optimum, 'curve')} is {texts['distance']} from the truth."
+    )
+    return f"{fitted} {training.ending(run, texts['trained'])}"
 
 
 def _loss_plots(loss: Written | Sketched, rival: Loss) -> dict[str, Plot]:
@@ -128,8 +127,8 @@ def _loss_plots(loss: Written | Sketched, rival: Loss) -> dict[str, Plot]:
 
 
 def _fit_plot(fits: list[Fit]) -> Plot:
-    plot = Plot("The best curve", Axis("Time (minutes)", -0.03, 1.03), Axis("Temperature", 68, 80))
-    plot.description = "The thermostat's readings, with four spikes, and each loss's best curve."
+    plot = Plot("Fitted curves", Axis("Time (minutes)", -0.03, 1.03), Axis("Temperature", 68, 80))
+    plot.description = "The thermostat's readings, with four spikes, and each loss's fitted curve."
     plot.dots("data small given", POINTS.x, POINTS.y)
     x = plot.x.grid(50)
     plot.curve("truth", x, model.DATA.truth(x), "truth", near=0.9)
@@ -142,9 +141,11 @@ def _fit_plot(fits: list[Fit]) -> Plot:
 def _run_plot(runs: dict[Loss, Floats]) -> Plot:
     plot = Plot("Training, from zero", Axis("Epoch", 0, EPOCHS), Axis("From the truth", -3, 90))
     plot.description = "Each run's distance from the truth, epoch by epoch."
-    for (loss, run), near in zip(runs.items(), (0.25, 0.6), strict=True):
+    for (loss, weights), near in zip(runs.items(), (0.25, 0.6), strict=True):
         name = "Yours" if loss.name == "yours" else loss.label
-        plot.curve(loss.name, CHARTED.astype(float), run[CHARTED].clip(0, LOST), name, near)
+        distances = training.distances(weights)
+        epochs = np.unique(np.minimum(CHARTED, len(distances) - 1))  # A run may stop early.
+        plot.curve(loss.name, epochs.astype(float), distances[epochs].clip(0, LOST), name, near)
     return plot
 
 

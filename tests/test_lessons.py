@@ -62,7 +62,7 @@ CLAIMS = {
     "Centring cures it": lambda f: f["last"] == approx(f["best"]),
     "So does momentum": lambda f: f["last"] == approx(f["best"]),
     "Too large a rate": lambda f: f["ending"] == "diverged",
-    "A second basin": lambda f: f["ending"] == "trapped" and f["last"] > 1.4 * f["best"],
+    "A second basin": lambda f: f["ending"] == "stranded" and f["last"] > 1.4 * f["best"],
     "Squared believes in the bell": lambda f: (
         abs(f["far"] - f["expected"]) < 2 and min(f["seen"], key=f["seen"].get) == "squared"
     ),

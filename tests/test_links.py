@@ -84,6 +84,8 @@ def test_a_link_keeps_its_meaning(link):
 
 # What the cards of the first release showed at each link: label, value and note.
 CARDS = json.loads((ROOT / "tests/format_1_cards.json").read_text("utf-8"))
+# That release took one end of the median's flat stretch. test_flat_minima.py checks the middle.
+CARDS["/quantiles?degree=0"].remove("Median | 350.7 | average bill")
 
 
 def assert_same_numbers(link, cards):

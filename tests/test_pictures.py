@@ -106,7 +106,8 @@ def test_the_guess_can_land_on_every_minimum(query, loss):
     (slider,) = (each for each in scene.all_controls(dragged) if each.key == "guess")
     landed = scene.draw(dragged)
     assert dragged["guess"] == approx(best, rel=1e-5) and dragged["guess"] in slider.stops
-    assert "No guess does better" in landed.sentence
+    claim = "was found to do" if loss == "tukey" else "does"  # Tukey's minimum is not proved.
+    assert f"No guess {claim} better" in landed.sentence
     assert landed.facts["up"] == approx(landed.facts["down"])
 
 

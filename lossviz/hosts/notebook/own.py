@@ -10,7 +10,7 @@ from lossviz.checks import Floats, finite_array, same_length
 from lossviz.lessons.your_data.controls import FITTABLE, RARE, tuning_controls
 from lossviz.lessons.your_data.model import Source, built_in
 from lossviz.lessons.your_data.picture import fit_plots
-from lossviz.lessons.your_data.validation import Estimate, cost, verdict
+from lossviz.lessons.your_data.validation import cost, estimates, verdict
 from lossviz.losses import Loss, as_loss
 from lossviz.losses.loss import call
 from lossviz.scene import catalogue
@@ -76,8 +76,8 @@ def _draw(settings: Settings, data: Source, losses: dict[str, Loss]) -> Frame:
     plots, _ = fit_plots(settings, data, fits, last)
     costs = {loss: cost(folds.misses(loss), settings) for loss in losses.values() if folds.bases}
     readouts = [
-        Readout(loss.title, str(Estimate.of(each)), "on unseen points", loss.name)
-        for loss, each in costs.items()
+        Readout(loss.title, text, "on unseen points", loss.name)
+        for loss, text in estimates(costs).items()
     ]
     by_label = {loss.label: each for loss, each in costs.items()}
     sentence = verdict(by_label) if costs else "The points are too few to hold any back for a test."

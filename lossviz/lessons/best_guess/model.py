@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.fitting import fit
+from lossviz.fitting import Fit, fit
 from lossviz.losses import LOSSES, Loss
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
@@ -67,14 +67,44 @@ def value_axis(settings: Settings) -> Axis:
     return Axis("", significant(low - room), significant(high + room))
 
 
-def best_guesses(settings: Settings) -> dict[str, float]:
+def best_fits(settings: Settings) -> dict[str, Fit]:
     points = readings(settings)
     return {n: _best(points, catalogue.make(n, settings)) for n in (*FEATURED, settings["loss"])}
 
 
+def best_guesses(settings: Settings) -> dict[str, float]:
+    """The mean of 0.1, 0.2 and −0.3 is 0, and not what rounding leaves of it."""
+    rounding = 1e-14 * np.abs(readings(settings).x).max()
+    guesses = {name: each.level + each.weights.item() for name, each in best_fits(settings).items()}
+    return {name: guess if abs(guess) > rounding else 0.0 for name, guess in guesses.items()}
+
+
 @lru_cache(maxsize=256)
-def _best(points: Points, loss: Loss) -> float:
-    return float(fit(points.y, points.x, loss, degree=0).coefficients[0])
+def _best(points: Points, loss: Loss) -> Fit:
+    return fit(points.y, points.x, loss, degree=0)
+
+
+@lru_cache(maxsize=16)
+def rival(points: Points, best: Fit) -> float | None:
+    """A guess in another valley that is just as good. A loss that is not convex may have one."""
+    if best.loss.convex:
+        return None
+    y, guess = points.x, float(best.predict(0))
+    mirrored = y.min() + y.max() - guess
+    others = np.unique(np.append(np.add.outer(y, y) / 2, mirrored))
+    ceiling = best.objective * (1 + 1e-12)
+    for other in others[best.loss.value(others[:, None] - y).mean(axis=1) <= ceiling].tolist():
+        on_the_way = np.linspace(guess, other, 9)[:, None]
+        if best.loss.value(on_the_way - y).mean(axis=1).max() > ceiling:
+            return other
+    return None
+
+
+def digits(settings: Settings) -> int:
+    """As many as the longest reading was typed with, and at least 4."""
+    typed = unedited(settings).tolist() if settings["data"] == "readings" else []
+    counts = (len(f"{abs(each):.11e}".partition("e")[0].rstrip("0")) - 1 for each in typed)
+    return max([4, *counts])
 
 
 def pulls(loss: Loss, r: Floats) -> Floats:

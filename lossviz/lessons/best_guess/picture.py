@@ -3,17 +3,17 @@
 import numpy as np
 
 from lossviz.checks import Floats
+from lossviz.fitting import Fit
 from lossviz.lessons.best_guess import model
 from lossviz.lessons.best_guess.controls import GUESS, guess_controls, on_gesture
-from lossviz.losses import LOSSES, Loss
-from lossviz.scene import catalogue
+from lossviz.losses import Loss
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.points import Points
 from lossviz.scene.scene import Scene
 from lossviz.scene.stops import significant
-from lossviz.scene.text import number
+from lossviz.scene.text import number, told_apart
 
 LAYOUT = '"pulls" 1fr "average" 1fr / 1fr'
 NO_SCALE = Axis("", 0, 1, ticks=())
@@ -22,39 +22,79 @@ ROPE, HANDLE = 0.62, 0.9  # Their heights above the number line.
 
 def draw(settings: Settings) -> Frame:
     points, best = model.readings(settings), model.best_guesses(settings)
-    loss, axis = catalogue.make(settings["loss"], settings), model.value_axis(settings)
-    y, minimum = points.x, best[loss.name]
+    fits, axis = model.best_fits(settings), model.value_axis(settings)
+    fit = fits[settings["loss"]]
+    y, loss, minimum = points.x, fit.loss, best[fit.loss.name]
     # A link holds six digits, so a guess that agrees in those is the minimum itself.
     guess = minimum if settings["guess"] == significant(minimum) else settings["guess"]
-    pulls = model.pulls(loss, np.where(np.isclose(y, guess, 1e-13, 0), 0, guess - y))
-    up, down = pulls[pulls > 0].sum(), -pulls[pulls < 0].sum()
+    pulls = model.pulls(loss, _misses(guess, y))
+    balance = {"up": pulls[pulls > 0].sum(), "down": -pulls[pulls < 0].sum()}
+    digits = model.digits(settings)
+    texts = told_apart({**best, "guess": guess}, digits)
     plots = {
-        "pulls": _number_line(points, loss, guess, pulls, axis),
-        "average": _average(y, loss, guess, minimum, axis),
+        "pulls": _number_line(points, loss, guess, pulls, axis, texts["guess"]),
+        "average": _average(y, fit, guess, minimum, axis, digits),
     }
     readouts = [
-        Readout(LOSSES[name].label, number(value, 4), LOSSES[name].best_constant, name)
-        for name, value in best.items()
+        Readout(each.loss.label, texts[name], _note(each, digits), name)
+        for name, each in fits.items()
     ]
-    here, least = (loss.value(value - y).mean() for value in (guess, minimum))
-    target = f"the {loss.best_constant}, {number(minimum, 4)}"
-    if here <= least * (1 + 1e-12):
-        same = number(guess, 4) == number(minimum, 4)
-        sentence = f"No guess does better than yours: it {'is' if same else 'ties with'} {target}."
-        if pulls[y == guess].any():
+    target = f"the {loss.best_constant}, {texts[loss.name]}"
+    if guess == minimum or _ties(fit, guess, y):
+        nobody = "No guess does better" if fit.is_best else "No guess was found to do better"
+        sentence = f"{nobody} than yours: it {'is' if guess == minimum else 'ties with'} {target}."
+        if pulls[y == guess].any() and not fit.stretch:
             sentence += " A point exactly at the guess can pull either way, and takes up the slack."
-    elif not pulls.any():
-        sentence = f"{loss.label} loss is flat here, so nothing pulls; its minimum is {target}."
     else:
-        sentence = (
-            f"At {number(guess, 4)} the points pull up by {number(up)} and down by {number(down)}: "
-            f"the average loss is least at {target}."
-        )
-    facts = {**best, "up": up, "down": down}
-    return Frame(plots, readouts, sentence, facts, LAYOUT, editable=True)
+        lowest = f"the average loss is {_least(fit)} at {target}"
+        sentence = f"{_standing(loss, balance, texts['guess'])}: {lowest}."
+    if fit.stretch:
+        sentence += f" Every guess from {_span(fit.stretch, digits)} is just as good."
+    if (rival := model.rival(points, fit)) is not None:
+        sentence += f" Another minimum, at {number(rival, digits)}, ties with it."
+    return Frame(plots, readouts, sentence, {**best, **balance}, LAYOUT, editable=True)
 
 
-def _number_line(points: Points, loss: Loss, guess: float, pulls: Floats, axis: Axis) -> Plot:
+def _misses(guess: float, y: Floats) -> Floats:
+    return np.where(np.isclose(y, guess, 1e-13, 0), 0, guess - y)
+
+
+def _ties(fit: Fit, guess: float, y: Floats) -> bool:
+    if not fit.loss.convex:
+        return bool(fit.loss.value(guess - y).mean() <= fit.objective * (1 + 1e-12))
+    if not fit.stretch:
+        return False
+    low, high = map(significant, fit.stretch)
+    return low <= guess <= high
+
+
+def _least(fit: Fit) -> str:
+    return "least" if fit.is_best else "the least found"
+
+
+def _standing(loss: Loss, balance: dict[str, float], guess: str) -> str:
+    if not any(balance.values()):
+        return f"{loss.label} loss is flat here, so nothing pulls"
+    texts = told_apart(balance)
+    return f"At {guess} the points pull up by {texts['up']} and down by {texts['down']}"
+
+
+def _note(fit: Fit, digits: int) -> str:
+    """A threshold's minimum is always a stretch, so its card need not say so."""
+    if fit.stretch and fit.loss.convex:
+        return f"{fit.loss.best_constant}: any of {_span(fit.stretch, digits)}"
+    return fit.loss.best_constant
+
+
+def _span(stretch: tuple[float, float], digits: int) -> str:
+    rounding = 1e-9 * (stretch[1] - stretch[0])
+    ends = {end: end if abs(end) > rounding else 0.0 for end in stretch}
+    return " to ".join(told_apart(ends, digits).values())
+
+
+def _number_line(
+    points: Points, loss: Loss, guess: float, pulls: Floats, axis: Axis, label: str
+) -> Plot:
     """A tug of war: each side's pulls are laid end to end, so equal lengths mean a balance."""
     plot = Plot("Each reading pulls on your guess", axis, NO_SCALE)
     plot.description = "A number line, with one arrow for each reading, as long as its pull."
@@ -75,7 +115,7 @@ def _number_line(points: Points, loss: Loss, guess: float, pulls: Floats, axis: 
             plot.text(loss.name, [ends[-1], knot], ROPE, f"{way} {number(abs(side.sum()))}")
     plot.dots("data big", points.x, _stacked(axis.place(axis.clip(points.x))), points.ids)
     plot.dots("yours big handle", at, HANDLE, np.array([GUESS]))
-    plot.text("yours handle", at, HANDLE, f"↔ your guess, {number(guess, 4)}")
+    plot.text("yours handle", at, HANDLE, f"↔ your guess, {label}")
     return plot
 
 
@@ -86,25 +126,30 @@ def _stacked(places: Floats) -> Floats:
     return 0.04 + earlier * min(0.09, 0.4 / max(earlier.max(), 1))
 
 
-def _average(y: Floats, loss: Loss, guess: float, minimum: float, axis: Axis) -> Plot:
+def _average(y: Floats, fit: Fit, guess: float, minimum: float, axis: Axis, digits: int) -> Plot:
+    loss, texts = fit.loss, told_apart({"guess": guess, "least": minimum}, digits)
     corners = np.add.outer(np.add.outer(y, loss.kinks + loss.seams), [-1e-9, 1e-9]).ravel()
     grid = np.unique(axis.clip(np.concatenate([axis.grid(), corners, [minimum]])))
     heights = loss.value(grid[:, None] - y).mean(axis=1)
-    here, least = (loss.value(value - y).mean() for value in (guess, minimum))
+    here, least = (loss.value(_misses(value, y)).mean() for value in (guess, minimum))
 
     def scaled(values: Floats) -> Floats:
         """To fit the plot, since δ changes the curve's size a thousandfold."""
         return 0.1 + 0.8 * (values - heights.min()) / (np.ptp(heights) or 1)
 
     plot = Plot(f"Average loss: {number(here, 4)} at your guess", axis, NO_SCALE)
-    plot.description = f"The average loss is least at {number(minimum, 4)}."
+    where = f"from {_span(fit.stretch, digits)}" if fit.stretch else f"at {texts['least']}"
+    lowest = f"{_least(fit)} {where}"
+    plot.description = f"The average loss is {lowest}."
+    if fit.stretch:
+        plot.band(loss.name, *axis.clip(fit.stretch).tolist())
     plot.add("line", loss.name, grid, scaled(heights))
     plot.upright("guide", guess)
-    plot.dots(f"{loss.name} big", guess, scaled(here), says=lambda x, _: number(x, 4))
+    plot.dots(f"{loss.name} big", guess, scaled(here), says=lambda *_: texts["guess"])
     arrow = "← " * (minimum < axis.low) + "{}" + " →" * (minimum > axis.high)
     if axis.low <= minimum <= axis.high:
         plot.dots(loss.name, minimum, scaled(least), kind="halos")
-    plot.text(loss.name, minimum, scaled(least), arrow.format(f"least at {number(minimum, 4)}"))
+    plot.text(loss.name, minimum, scaled(least), arrow.format(lowest))
     return plot
 
 

@@ -15,6 +15,7 @@ from lossviz.scene.loss_plots import exact_grid
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.scene import Gesture
 from lossviz.scene.stops import even_stops
+from lossviz.scene.text import listed
 from lossviz.training.classifiers import sigmoid
 from lossviz.training.margins import (
     Exponential,
@@ -91,14 +92,19 @@ def draw(settings: Settings) -> Frame:
     for row, (name, loss) in enumerate(losses.items()):
         weights = _boundary(loss, crosses, stray)
         _draw_boundary(plot, loss.name, loss.label, weights, near=0.95 - 0.13 * row)
-        turns[name] = _angle(weights, _boundary(loss, crosses))
+        before = _boundary(loss, crosses)
+        if _divides(points, weights) and _divides(points, before):
+            turns[name] = _angle(weights, before)
+            value = f"turns {turns[name]:.0f}°"
+        else:
+            value = "a new boundary" if _divides(points, weights) else "all one class"
         found[name] = int((points[labels > 0] @ weights[1:] + weights[0] > 0).sum())
         note = f"finds {found[name]} of {crosses} crosses"
-        readouts.append(Readout(loss.label, f"turns {turns[name]:.0f}°", note, loss.name))
-    most = losses[max(turns, key=lambda name: turns[name])]
-    _draw_boundary(
-        plot, f"{most.name} ghost", "without the wrong label", _boundary(most, crosses), near=0.1
-    )
+        readouts.append(Readout(loss.label, value, note, loss.name))
+    if turns:
+        most = losses[max(turns, key=lambda name: turns[name])]
+        before = _boundary(most, crosses)
+        _draw_boundary(plot, f"{most.name} ghost", "without the wrong label", before, near=0.1)
     plot.marks.sort(
         key=lambda mark: not {"squared", "ghost"} & set(mark.style.split())
     )  # The widest lie under.
@@ -112,6 +118,12 @@ def draw(settings: Settings) -> Frame:
         plots["proper"], facts["report"] = _proper_plot(losses["focal"])
         sentence += f" Where the truth is 0.9, focal loss reports {facts['report']:.2f}."
     return Frame(plots, readouts, sentence, facts, LAYOUTS["focal" in losses])
+
+
+def _divides(points: Floats, weights: Floats) -> bool:
+    """Whether it has points on both sides. If not, it is no boundary, and has no angle."""
+    scores = points @ weights[1:] + weights[0]
+    return bool(scores.min() <= 0 < scores.max())
 
 
 def _angle(a: Floats, b: Floats) -> float:
@@ -157,13 +169,23 @@ def _proper_plot(focal: Loss) -> tuple[Plot, float]:
 
 
 def _sentence(losses: dict[str, Loss], turns: dict[str, float]) -> str:
-    least, *_, most = sorted([*turns, *turns], key=lambda name: turns[name])
-    if turns[most] < 0.5:
-        return "Here the ringed cross turns no boundary at all."
-    rest = f", and {losses[least].label} loss's by {turns[least]:.0f}°" * (least != most)
-    return (
-        f"The ringed cross turns {losses[most].label} loss's boundary by {turns[most]:.0f}°{rest}."
-    )
+    degrees = {losses[name].label: round(turn) for name, turn in turns.items()}
+    parts = []
+    if any(degrees.values()):
+        extremes = sorted({max(degrees.values()), min(degrees.values())}, reverse=True)
+        told = [
+            f"{listed([label for label in degrees if degrees[label] == turn])} loss by {turn}°"
+            for turn in extremes
+        ]
+        parts.append(f"The ringed cross turns the boundary of {', and that of '.join(told)}.")
+    elif degrees:
+        parts.append("The ringed cross turns no boundary by as much as a degree.")
+    if undivided := [loss.label for name, loss in losses.items() if name not in turns]:
+        parts.append(
+            f"For {listed(undivided)} loss there is no turn to measure: with that cross or "
+            "without it, all the points are called one class."
+        )
+    return " ".join(parts)
 
 
 def on_gesture(settings: Settings, gesture: Gesture) -> Texts:

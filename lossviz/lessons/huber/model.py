@@ -11,6 +11,7 @@ from lossviz.fitting import Fit
 from lossviz.losses import Squared
 from lossviz.scene.controls import Settings
 from lossviz.scene.plot import Axis
+from lossviz.scene.point_marks import mean_loss
 from lossviz.scene.points import Points
 from lossviz.scene.stops import even_stops
 from lossviz.training.run import rms
@@ -91,7 +92,7 @@ class Sample:
 
     def bill(self, fit: Fit) -> float:
         """The average cost on these readings, if a miss costs ½r²."""
-        return float(Squared().value(fit.residuals).mean())
+        return mean_loss(self.points, fit, Squared())
 
     def distance(self, fit: Fit) -> float:
         """RMS distance from the truth, at the x that were drawn."""

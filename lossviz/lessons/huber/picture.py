@@ -19,7 +19,7 @@ from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.point_marks import mark_focus, mark_points, mark_pulls, shortfall
 from lossviz.scene.scene import Gesture, Scene, seed_control
 from lossviz.scene.stops import DELTAS, significant
-from lossviz.scene.text import counted, number
+from lossviz.scene.text import counted, number, told_apart
 
 BOTTOM_TO_TOP = ("squared", "huber", "absolute")
 VIEWS = {"auto": "Standard", "close": "Close-up", "full": "Full"}
@@ -110,13 +110,13 @@ def _cards(settings: Settings, scores: dict[str, float]) -> list[Readout]:
     return [
         Readout(
             LOSSES[name].label,
-            number(score),
+            text,
             note,
             name,
             click=("hide", ",".join(sorted(hidden ^ {name}))),
             is_off=name in hidden,
         )
-        for name, score in scores.items()
+        for name, text in told_apart(scores).items()
     ]
 
 
@@ -136,7 +136,8 @@ def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
 
 def _sentence(settings: Settings, sampled: Sample, facts: dict[str, Any]) -> str:
     delta, clipped = number(settings["delta"]), facts["clipped"]
-    huber, squared = number(facts["huber"]), number(facts["squared"])
+    distances = told_apart({name: facts[name] for name in catalogue.CLASSIC})
+    huber, squared = distances["huber"], distances["squared"]
     if not settings["joined"]:
         return (
             f"Without its − δ/2 the line starts {number(settings['delta'] ** 2 / 2)} above the "
@@ -148,10 +149,12 @@ def _sentence(settings: Settings, sampled: Sample, facts: dict[str, Any]) -> str
             f"the two curves coincide, {huber} from the truth."
         )
     if settings["real"]:
-        bills = facts["bills"]
+        extra = 100 * (facts["bills"]["huber"] / facts["bills"]["squared"] - 1)
+        if extra < 0.05:
+            return "If every reading is real and a miss costs ½r², Huber all but ties with squared."
         return (
-            f"If every reading is real and a miss costs ½r², ignoring the far ones is a mistake: "
-            f"on these readings Huber's bill is {bills['huber'] / bills['squared'] - 1:.1%} higher."
+            f"If every reading is real and a miss costs ½r², capping the far ones is a mistake: "
+            f"on these readings Huber's bill is {extra:.1f}% higher than squared loss's."
         )
     followed = sampled.far_off & (
         np.abs(sampled.points.fit(Huber(settings["delta"])).residuals) < sampled.offsets / 2
@@ -159,8 +162,8 @@ def _sentence(settings: Settings, sampled: Sample, facts: dict[str, Any]) -> str
     leverage = sampled.points.basis.leverage
     if (followed & (leverage > 0.8)).any():
         return (
-            f"One point, alone in x, has a long lever: a capped pull is enough to drag Huber's "
-            f"curve {huber} from the truth. Squared loss's is {squared} from it."
+            f"One point, alone in x, has a long lever: Huber's curve goes more than halfway to it, "
+            f"and is {huber} from the truth. Squared loss's is {squared} from it."
         )
     if followed.sum() > 0.1 * len(followed):
         return (

@@ -13,7 +13,7 @@ from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Listing
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.stops import DELTAS
-from lossviz.scene.text import fixed, number
+from lossviz.scene.text import fixed, least, number, told_apart
 
 SWEPT = DELTAS[::3]
 
@@ -43,16 +43,23 @@ def draw(settings: Settings) -> Frame:
         plot.curve(
             name, np.array(SWEPT), np.full(len(SWEPT), level), LOSSES[name].label, near[name]
         )
-    now, best = _score(sampled, Huber(delta), real), int(np.argmin(scores))
+    now = _score(sampled, Huber(delta), real)
     deltas, curve = zip(*sorted([*zip(SWEPT, scores, strict=True), (delta, now)]), strict=True)
     plot.curve("huber", np.array(deltas), np.array(curve), "Huber", near=0.75)
     plot.upright("guide", delta)
     plot.dots("huber big", delta, now)
-    sentence = plot.description = (
-        f"At δ = {number(delta)} Huber's {measure} is {number(now)}. Of the values swept, "
-        f"δ = {number(SWEPT[best])} does best, at {number(scores[best])}."
+    best = least(dict(zip(SWEPT, scores, strict=True)), within=1e-6)
+    texts = told_apart({"now": now, "best": min(scores)})
+    winners = (
+        f"δ = {number(best[0])} does best"
+        if len(best) == 1
+        else f"{len(best)} between {number(min(best))} and {number(max(best))} tie for best"
     )
-    facts = {"score": now, "best": SWEPT[best]}
+    sentence = plot.description = (
+        f"At δ = {number(delta)} Huber's {measure} is {texts['now']}. Of the values swept, "
+        f"{winners}, at {texts['best']}."
+    )
+    facts = {"score": now, "best": best[0]}
     return Frame({"sweep": plot}, [], sentence, facts, listings=[_spikes(sampled, settings)])
 
 

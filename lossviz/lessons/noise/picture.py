@@ -19,7 +19,7 @@ from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.points import Points
 from lossviz.scene.scene import Scene, seed_control
 from lossviz.scene.stops import even_stops, log_stops
-from lossviz.scene.text import number
+from lossviz.scene.text import least, listed, number, told_apart
 from lossviz.training.run import rms
 
 LAYOUT = '"belief spread" 3fr "penalty fit" 2fr / 1fr 1fr'
@@ -31,6 +31,7 @@ KINDS = {
     "cauchy": "Cauchy",
 }
 ESTIMATES = {"squared": "Mean", "absolute": "Median", "huber": "Huber"}
+IN_WORDS = {"squared": "the mean", "absolute": "the median", "huber": "Huber's estimate"}
 SHARES = (*even_stops(0, 2, 0.1), *even_stops(2.5, 30, 0.5))
 DELTAS = tuple(sorted([*log_stops(0.1, 10), 1.345]))
 RESIDUAL = Axis("Residual", -8, 8)
@@ -70,8 +71,8 @@ def draw(settings: Settings) -> Frame:
         "fit": _fit(points, fit),
     }
     readouts = [
-        Readout(label, number(errors[name]), _note(seen[name], exact[name]), name)
-        for name, label in ESTIMATES.items()
+        Readout(ESTIMATES[name], text, _note(seen[name], exact[name]), name)
+        for name, text in told_apart(errors).items()
     ]
     best_delta = theory.minimax_delta(share)
     if kind == "contaminated":
@@ -84,7 +85,8 @@ def draw(settings: Settings) -> Frame:
         )
     far = int((np.abs(fit.residuals) > FAR).sum())
     expected = model.COUNT * theory.area(loss, FAR) / theory.area(loss) if loss.convex else math.nan
-    winner = min(exact, key=lambda name: exact[name])
+    # Rounding in the integrals must not put Huber ahead of a mean that nothing can beat.
+    winner, *tied = least({name: round(each, 9) for name, each in exact.items()}, within=0.005)
     facts = {"seen": seen, "exact": exact, "winner": winner, "far": far, "expected": expected}
     belief = (
         f"{loss.label} loss expects {_roughly(expected)} of these {model.COUNT} residuals beyond "
@@ -92,8 +94,10 @@ def draw(settings: Settings) -> Frame:
         if loss.convex
         else "Tukey's loss is bounded, so exp(−loss) never falls to zero: it is no density."
     )
-    best = {"squared": "the mean", "absolute": "the median", "huber": "Huber's estimate"}[winner]
-    return Frame(plots, readouts, f"{belief} In theory, {best} varies least.", facts, LAYOUT)
+    contest = f"In theory, {IN_WORDS[winner]} varies least"
+    if tied:
+        contest += f", all but tied with {listed([IN_WORDS[name] for name in tied])}"
+    return Frame(plots, readouts, f"{belief} {contest}.", facts, LAYOUT)
 
 
 def _note(seen: float, exact: float) -> str:
@@ -102,6 +106,10 @@ def _note(seen: float, exact: float) -> str:
 
 def _roughly(count: float) -> str:
     return f"about {count:.0f}" if count > 0.5 else "none"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.0005 else "under 0.1%"
 
 
 def _amount(value: float) -> str:
@@ -173,10 +181,11 @@ def draw_crossings(settings: Settings) -> Frame:
         plot.curve(name, 100 * shares, np.array([each[name] for each in found]), label)
     facts = {name: theory.overtakes_mean(name, delta) for name in ("huber", "absolute")}
     for name, share in facts.items():
-        plot.upright(f"{name} guide", 100 * share, f"{share:.1%}")
+        plot.upright(f"{name} guide", 100 * share, _percent(share))
     sentence = (
         f"The mean wins on clean normal noise. With δ = {delta:g}, Huber's estimate beats it from "
-        f"{facts['huber']:.1%} contamination, and the median does from {facts['absolute']:.1%}."
+        f"{_percent(facts['huber'])} contamination, and the median does from "
+        f"{_percent(facts['absolute'])}."
     )
     return Frame({"crossings": plot}, [], sentence, facts)
 

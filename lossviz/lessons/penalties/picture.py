@@ -77,8 +77,8 @@ def _sentence(error: float, costs: dict[str, float], ratios: dict[str, float]) -
     if error == 0:
         return f"Forecast {FORECAST}°, outcome {FORECAST}°: that costs nothing under any loss."
     is_weather = abs(error) < FAR[0]
-    story = f"Forecast {FORECAST}°, outcome {number(FORECAST - error)}°: " if is_weather else ""
-    miss = f"{number(abs(error))}° too {'low' if error < 0 else 'high'}"
+    story = f"Forecast {FORECAST}°, outcome {number(FORECAST - error, 8)}°: " if is_weather else ""
+    miss = f"{number(abs(error), 6)}° too {'low' if error < 0 else 'high'}"
     prices = [
         f"{number(ratio)}× a 1° miss under {LOSSES[name].label} loss"
         for name, ratio in list(ratios.items())[:2]

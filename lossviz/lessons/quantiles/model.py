@@ -1,14 +1,22 @@
 """The data sets of the quantiles page, and the loss that two costs ask for."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+from numpy.polynomial import Chebyshev
+
 from lossviz import datasets
+from lossviz.checks import Floats
+from lossviz.fitting import Fit
 from lossviz.losses import Pinball
 from lossviz.scene.controls import Settings
 from lossviz.scene.plot import Axis
 from lossviz.scene.points import Points
 from lossviz.scene.stops import even_stops
+
+FAN = (0.1, 0.25, 0.5, 0.75, 0.9)
 
 
 class Story(NamedTuple):
@@ -91,3 +99,33 @@ def _sample(
 def sample(settings: Settings) -> tuple[datasets.SpreadDataset, Points]:
     count, seed = settings.get("count", 0), settings.get("seed", 0)
     return _sample(settings["data"], count, seed, settings["degree"], settings["edits"])
+
+
+@lru_cache(maxsize=32)
+def fan_crossings(points: Points) -> tuple[list[float], list[float]]:
+    """The x and y of each place where two neighbours in the fan swap order."""
+    across: list[float] = []
+    up: list[float] = []
+    for lower, upper in pairwise(points.fit(Pinball(tau)) for tau in FAN):
+        places = _swaps(lower, upper, rounding=1e-9 * np.ptp(points.y))
+        across += places.tolist()
+        up += lower.predict(places).tolist()
+    return across, up
+
+
+def _swaps(lower: Fit, upper: Fit, rounding: float) -> Floats:
+    """The gap is a polynomial, so it can change sign only at its roots."""
+    basis = lower.basis
+    if basis.degree == 0:
+        return np.zeros(0)
+    gap = Chebyshev.interpolate(
+        lambda x: upper.predict(x) - lower.predict(x), basis.degree, domain=basis.span
+    )
+    first, last = basis.span
+    roots = np.sort(gap.roots().real)
+    roots = roots[(first < roots) & (roots < last)]
+    edges = np.concatenate([[first], roots, [last]])
+    heights = gap((edges[:-1] + edges[1:]) / 2)
+    is_apart = np.abs(heights) > rounding  # Curves that only touch do not cross.
+    starts = edges[:-1][is_apart]
+    return starts[1:][np.diff(heights[is_apart] > 0)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.lessons.quantiles.controls import SLICE, on_gesture, quantile_controls
-from lossviz.lessons.quantiles.model import STORIES, costs, pinball, sample
+from lossviz.lessons.quantiles.model import FAN, STORIES, costs, fan_crossings, pinball, sample
 from lossviz.lessons.quantiles.slice import slice_plot
 from lossviz.losses import Absolute, Loss, Pinball, Squared
 from lossviz.scene.controls import Settings
@@ -16,15 +16,15 @@ from lossviz.scene.point_marks import (
     mark_focus,
     mark_points,
     mark_pulls,
+    mean_loss,
     on_curve,
     outliers,
     shortfall,
 )
 from lossviz.scene.points import Points
 from lossviz.scene.scene import Scene
-from lossviz.scene.text import counted, number
+from lossviz.scene.text import counted, number, told_apart
 
-FAN = (0.1, 0.25, 0.5, 0.75, 0.9)
 LAYOUT = '"fit slice" 1fr "fit penalty" 1fr / 3fr 2fr'
 
 
@@ -48,15 +48,16 @@ def draw(settings: Settings) -> Frame:
     plot.upright("guide handle", settings["at"])
     plot.dots("yours big handle", settings["at"], story.y.high, np.array([SLICE]))
     plot.text("yours handle", settings["at"], story.y.share(0.97), "slice")
-    sliced, at_slice = slice_plot(data, points, settings["at"], loss.tau, story.y)
+    sliced, at_slice = slice_plot(data, points, fits, settings["at"], loss.tau, story.y)
     penalty = loss_plots({"pinball": loss}, loss_axes(story.reach, story.reach, 1), named=False)
     plots = {"fit": plot, "slice": sliced, "penalty": penalty["penalty"]}
 
     on = on_curve(points, quantile)
     below = (quantile.residuals > 0) & ~on
-    bills = {name: (low + high) * loss.value(fit.residuals).mean() for name, fit in fits.items()}
+    bills = {name: (low + high) * mean_loss(points, fit, loss) for name, fit in fits.items()}
+    texts = told_apart(bills, 4)
     readouts = [
-        Readout(title, number(bills[n], 4), "average bill", n if n in on_show else "")
+        Readout(title, texts[n], "average bill", n if n in on_show else "")
         for n, title in titles.items()
     ]
     readouts.append(
@@ -77,7 +78,8 @@ def draw(settings: Settings) -> Frame:
         f"so τ = {number(loss.tau)}: the cheapest curve has {counted(int(below.sum()), 'point')} "
         f"below it, {on.sum()} on it and {(~below & ~on).sum()} above"
     )
-    sentence += f"; the fan has {counted(crossings, 'crossing')}." if settings["fan"] else "."
+    fan = f"; neighbours in the fan cross {counted(crossings, 'time')}"
+    sentence += f"{fan}." if settings["fan"] else "."
     facts = {"tau": loss.tau, "below": below.mean(), "bills": bills, "crossings": crossings}
     facts["slice"] = at_slice
     return Frame(plots, readouts, sentence + shortfall(fits), facts, LAYOUT, editable=True)
@@ -85,14 +87,12 @@ def draw(settings: Settings) -> Frame:
 
 def _fan(plot: Plot, points: Points, x: Floats, chosen: float) -> int:
     """Draw the fan, ring each place where two neighbouring curves swap order, and count them."""
-    curves = np.array([points.fit(Pinball(tau)).predict(x) for tau in FAN])
-    for tau, curve in zip(FAN, curves, strict=True):
+    for tau in FAN:
         if tau != chosen:  # That one is drawn boldly.
-            plot.curve("pinball fan", x, curve, f"{tau}", near=1)
-    inverted = np.diff(curves, axis=0) < -1e-9 * (plot.y.high - plot.y.low)
-    lower, at = np.nonzero(np.diff(inverted, axis=1))
-    plot.add("halos", "alarm", x[at], curves[lower, at], "crossing")
-    return len(at)
+            plot.curve("pinball fan", x, points.fit(Pinball(tau)).predict(x), f"{tau}", near=1)
+    across, up = fan_crossings(points)
+    plot.add("halos", "alarm", across, up, "crossing")
+    return len(across)
 
 
 QUANTILES = Scene("quantiles", quantile_controls, draw, lead=("tau", "low"), on_gesture=on_gesture)

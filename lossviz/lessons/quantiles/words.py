@@ -15,8 +15,11 @@ EXPLANATION = """
     A few points always lie exactly on the curve. Each *bill* is the average cost, at these prices,
     of using that curve on these points.
 
-    Slide the **slice** along x to see the outcomes there. The shaded part holds a share τ of them.
-    When they have a long tail, as delivery times do, the mean lies well above the median.
+    Slide the **slice** along x to see the outcomes there. For synthetic data it is the true
+    distribution, which the curves only estimate, and the shaded part holds a share τ of it. When it
+    has a long tail, as delivery times do, the mean lies well above the median. Real data has no
+    truth to show. Its slice marks the fitted curves, among the 40 nearest points, each slid along
+    the quantile curve.
 
     **This assumes** that cost grows in proportion to the miss, and that the polynomial can follow
     the true quantile. Each τ is fitted by itself, so nothing stops two curves from crossing, and

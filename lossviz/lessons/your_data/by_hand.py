@@ -9,8 +9,10 @@ from lossviz.fitting import Fit, fit
 from lossviz.losses import Loss
 from lossviz.scene.frame import Readout
 from lossviz.scene.plot import Axis, Mark, Plot
+from lossviz.scene.point_marks import mean_loss, without_rounding
 from lossviz.scene.points import Points
-from lossviz.scene.text import number
+from lossviz.scene.text import told_apart
+from lossviz.scene.verdicts import best
 
 ENDS = (-1, -2)
 MOST_DRAWN = 300
@@ -51,14 +53,14 @@ def mark_line(plot: Plot, points: Points, shown: Indices, loss: Loss) -> float:
     plot.marks.insert(0, plot.marks.pop())  # Under the points.
     plot.add("line", "yours", ends, line.predict(ends))
     plot.marks.append(Mark("halos", "yours", line[::2], line[1::2], ids=np.array(ENDS)))
-    return float(loss.value(line.predict(points.x) - points.y).mean())
+    misses = line.predict(points.x) - points.y
+    return float(loss.value(without_rounding(points, misses)).mean())
 
 
 def beside_the_best(score: float, points: Points, judge: Fit) -> tuple[Readout, str]:
     degree = int(np.ptp(points.x) > 0)
-    best = judge if points.basis.degree == degree else fit(points.x, points.y, judge.loss, degree)
-    yours, least = number(score), number(best.objective)
-    sentence = (
-        f"Your line's mean {judge.loss.title} loss is {yours}, and the best line's is {least}."
-    )
-    return Readout("Your line", yours, f"best line {least}", "yours"), sentence
+    line = judge if points.basis.degree == degree else fit(points.x, points.y, judge.loss, degree)
+    texts = told_apart({"yours": score, "least": mean_loss(points, line, judge.loss)})
+    yours, least, rival = texts["yours"], texts["least"], best(line, "line")
+    sentence = f"Your line's mean {judge.loss.title} loss is {yours}, and the {rival} has {least}."
+    return Readout("Your line", yours, f"{rival} {least}", "yours"), sentence

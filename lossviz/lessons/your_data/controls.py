@@ -7,7 +7,7 @@ from lossviz.fitting import Fit
 from lossviz.lessons.your_data import by_hand, linking, reading, uploads
 from lossviz.lessons.your_data.model import BUILT_IN, Source, built_in
 from lossviz.lessons.your_data.validation import COSTS, RATIOS
-from lossviz.losses import LOSSES, Loss
+from lossviz.losses import LOSSES
 from lossviz.scene import catalogue
 from lossviz.scene.controls import (
     Button,
@@ -23,7 +23,6 @@ from lossviz.scene.controls import (
     Texts,
 )
 from lossviz.scene.edits import point_controls, read_edits
-from lossviz.scene.point_marks import residuals
 from lossviz.scene.points import Points
 from lossviz.scene.scene import DataInLink, written
 
@@ -166,8 +165,3 @@ def points_of(settings: Settings) -> Points:
 def fitted(settings: Settings) -> tuple[Points, dict[str, Fit]]:
     points = points_of(settings)
     return points, {name: points.fit(catalogue.make(name, settings)) for name in settings["losses"]}
-
-
-def score(points: Points, fit: Fit, judge: Loss) -> float:
-    """One fit's mean loss under another's loss."""
-    return float(judge.value(residuals(points, fit)).mean())

@@ -4,15 +4,15 @@ import numpy as np
 
 from lossviz.fitting import Fit
 from lossviz.lessons.your_data import exports
-from lossviz.lessons.your_data.controls import fitted, robust_name, score, source
+from lossviz.lessons.your_data.controls import fitted, robust_name, source
 from lossviz.lessons.your_data.model import Source
 from lossviz.lessons.your_data.picture import YOUR_DATA
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Listing
-from lossviz.scene.point_marks import outliers
+from lossviz.scene.point_marks import mean_loss, outliers
 from lossviz.scene.points import Points
-from lossviz.scene.text import counted, number
+from lossviz.scene.text import counted, number, told_apart
 
 MOST_LISTED = 100
 
@@ -22,10 +22,11 @@ def draw(settings: Settings) -> Frame:
         return Frame({}, [], "These are hidden until you show the optimum.")
     data, (points, named) = source(settings), fitted(settings)
     fits = {fit.loss.title: fit for fit in named.values()}
-    scores = [
-        [title, *(number(score(points, fit, judge.loss), 4) for judge in fits.values())]
-        for title, fit in fits.items()
+    columns = [
+        told_apart({title: mean_loss(points, fit, judge.loss) for title, fit in fits.items()}, 4)
+        for judge in fits.values()
     ]
+    scores = [[title, *(column[title] for column in columns)] for title in fits]
     equations = [[title, f"y = {text}"] for title, text in exports.equations(settings).items()]
     counting = data.counted_x(data.x[:1])[1]
     listings = [

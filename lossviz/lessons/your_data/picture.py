@@ -8,9 +8,9 @@ import numpy as np
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
 from lossviz.lessons.your_data import by_hand, shelf
-from lossviz.lessons.your_data.controls import data_controls, points_of, robust_name, score, source
+from lossviz.lessons.your_data.controls import data_controls, points_of, robust_name, source
 from lossviz.lessons.your_data.model import DENSE, Source
-from lossviz.lessons.your_data.validation import MOST_ROWS, Estimate, cost, verdict
+from lossviz.lessons.your_data.validation import MOST_ROWS, cost, estimates, verdict
 from lossviz.losses import Loss, Squared
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings, Texts
@@ -18,7 +18,14 @@ from lossviz.scene.edits import Canvas, edit, in_focus
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import FIT_LAYOUT, LossAxes, loss_axes, loss_plots
 from lossviz.scene.plot import Plot
-from lossviz.scene.point_marks import mark_focus, mark_points, mark_pulls, outliers, shortfall
+from lossviz.scene.point_marks import (
+    mark_focus,
+    mark_points,
+    mark_pulls,
+    mean_loss,
+    outliers,
+    shortfall,
+)
 from lossviz.scene.points import Points
 from lossviz.scene.scene import Gesture, Scene
 from lossviz.scene.text import listed, number
@@ -46,7 +53,8 @@ def draw(settings: Settings) -> Frame:
         for name, loss in losses.items()
         if folds.bases and not settings["line"]  # Her line has no unseen points to compare on.
     }
-    readouts = [_card(points, each, costs.get(name), judge.loss) for name, each in fits.items()]
+    unseen = estimates(costs)
+    readouts = [_card(points, each, unseen.get(name), judge.loss) for name, each in fits.items()]
     sentence = _sentence(len(points.x), len(shown), losses, costs, rough)
     if settings["line"]:
         yours = by_hand.mark_line(plots["fit"], points, shown, judge.loss)
@@ -93,12 +101,12 @@ def _axes_for(data: Source, losses: dict[str, Loss]) -> LossAxes:
     return loss_axes(reach, penalty, 1.1 * pull)
 
 
-def _card(points: Points, fit: Fit, costs: Floats | None, judge: Loss) -> Readout:
-    label, style, trained = fit.loss.title, fit.loss.name, number(score(points, fit, judge))
-    if costs is None:
+def _card(points: Points, fit: Fit, unseen: str | None, judge: Loss) -> Readout:
+    label, style, trained = fit.loss.title, fit.loss.name, number(mean_loss(points, fit, judge))
+    if unseen is None:
         return Readout(label, trained, f"mean {judge.title} loss", style)
     note = f"cost on unseen points (training: {trained} {judge.title} loss)"
-    return Readout(label, str(Estimate.of(costs)), note, style)
+    return Readout(label, unseen, note, style)
 
 
 def _sentence(
@@ -107,7 +115,7 @@ def _sentence(
     labels = catalogue.labels(losses)
     if rough:
         names = listed([labels[name] for name in rough])
-        return f"For now {names} is fitted to {ROUGH_ROWS:,} of the points. The exact fit follows."
+        return f"For now {names} is fitted to {ROUGH_ROWS:,} of the points. The fit to all follows."
     parts = [
         f"Each curve is fitted to {f'all {count:,} points' if count > 1 else 'the one point'}."
     ]
@@ -119,8 +127,6 @@ def _sentence(
         parts.append(f"That test uses {MOST_ROWS:,} of them.")
     if shown < count:
         parts.append("The plot thins dense patches, and hides no outlier.")
-    if local := [labels[name] for name, loss in losses.items() if not loss.convex]:
-        parts.append(f"For {listed(local)} (not convex) it is the best minimum found.")
     return " ".join(parts)
 
 

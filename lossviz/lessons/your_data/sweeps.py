@@ -15,7 +15,7 @@ from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame
 from lossviz.scene.plot import Axis, Plot
-from lossviz.scene.text import number
+from lossviz.scene.text import counted, least, number
 
 TURN = 0.04  # Seconds of work, after which other visitors get theirs.
 LAYOUT = '"deltas degrees" 1fr / 1fr 1fr'
@@ -65,8 +65,8 @@ def draw(settings: Settings) -> Frame:
         return Frame({}, [], sentence, resume=resume, progress=progress)
 
     deltas = [place for name, place, *_ in trials if name == "delta"]
-    least = min(each.mean for curve in curves.values() for each in curve.values())
-    up = Axis("Cost on unseen points", 0, 2.5 * least or 1)
+    cheapest = min(each.mean for curve in curves.values() for each in curve.values())
+    up = Axis("Cost on unseen points", 0, 2.5 * cheapest or 1)
     degrees = Axis("Degree", -0.3, trials[-1][1] + 0.3, ticks=tuple(range(trials[-1][3] + 1)))
     plots = {
         "deltas": Plot("Huber at each δ", Axis("δ", deltas[0], deltas[-1], log=True), up),
@@ -81,20 +81,32 @@ def draw(settings: Settings) -> Frame:
         plot.upright("guide", settings[key], "now")
         plot.description = "The cross-validated cost, shaded one standard error to either side."
     best = {name: min(curve, key=lambda at: curve[at].mean) for name, curve in curves.items()}
-    sentence = "Working…" if resume else _sentence(curves, best)
+    sentence = "Working…" if resume else _sentence(curves)
     return Frame(plots, [], sentence, best, LAYOUT, resume=resume, progress=progress)
 
 
-def _sentence(curves: dict[str, dict[float, Estimate]], best: dict[str, float]) -> str:
+def _sentence(curves: dict[str, dict[float, Estimate]]) -> str:
     parts = []
-    if "delta" in best:
-        parts.append(f"Huber costs least at δ = {number(best['delta'])}.")
-    if names := [name for name in best if name != "delta"]:
-        name = min(names, key=lambda name: curves[name][best[name]].mean)
-        ceiling = sum(curves[name][best[name]])
+    if "delta" in curves:
+        deltas = least({delta: each.mean for delta, each in curves["delta"].items()})
+        low, high = number(min(deltas)), number(max(deltas))
+        if len(deltas) == 1:
+            parts.append(f"Of the values tried, Huber costs least at δ = {low}.")
+        else:
+            parts.append(f"For Huber, {len(deltas)} values of δ between {low} and {high} tie.")
+    costs = {
+        (name, degree): each.mean
+        for name, curve in curves.items()
+        for degree, each in curve.items()
+        if name != "delta"
+    }
+    if costs:
+        (name, degree), *tied = least(costs)
+        ceiling = sum(curves[name][degree])
         simplest = min(degree for degree, each in curves[name].items() if each.mean <= ceiling)
+        rank = f"ties with {counted(len(tied), 'other')} as" if tied else "is"
         parts.append(
-            f"{catalogue.labels([name])[name]} loss at degree {best[name]:g} is the cheapest fit. "
+            f"{catalogue.labels([name])[name]} loss at degree {degree:g} {rank} the cheapest fit. "
             f"The lowest degree within one standard error of it, the shading, is {simplest:g}."
         )
     return " ".join(parts)

@@ -1,5 +1,6 @@
 """Cross-validation: what a fit's mistakes cost on points that it has not seen."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from lossviz.fitting.sampling import scatter, subsample, typical_size
 from lossviz.losses import Loss
 from lossviz.scene.controls import Settings
 from lossviz.scene.stops import log_stops
-from lossviz.scene.text import number
+from lossviz.scene.text import Key, least, listed, number, told_apart
 
 FOLDS = 5
 MOST_ROWS = 2000
@@ -68,14 +69,22 @@ def cost(misses: Floats, settings: Settings) -> Floats:
     return np.where(misses < 0, -too_low * misses, misses)
 
 
+def estimates(costs: Mapping[Key, Floats]) -> dict[Key, str]:
+    """Each mean cost and its standard error, with the digits that tell the means apart."""
+    found = {key: Estimate.of(each) for key, each in costs.items()}
+    means = told_apart({key: each.mean for key, each in found.items()})
+    return {key: f"{means[key]} ± {number(each.error, 2)}" for key, each in found.items()}
+
+
 def verdict(costs: dict[str, Floats]) -> str:
     """Fits are compared point by point, which is far surer than comparing two means."""
     best, *others = sorted(costs, key=lambda name: costs[name].mean())
     if not others:
         return f"On points that it has not seen, {best} costs {Estimate.of(costs[best])}."
+    tied = least({name: float(each.mean()) for name, each in costs.items()})
+    if len(tied) > 1:
+        return f"On points that they have not seen, {listed(tied)} cost all but the same."
     lead = Estimate.of(costs[others[0]] - costs[best])
-    if lead.mean <= 1e-3 * costs[best].mean():
-        return f"On points that they have not seen, {best} and {others[0]} cost all but the same."
     sureness = "more than chance explains" if lead.mean > 2 * lead.error else "which may be chance"
     return (
         f"On points that they have not seen, {best} costs least. "

@@ -63,7 +63,7 @@ def test_challenges_are_marked_by_what_the_loss_does(challenge, texts, is_solved
         ("huber", {"formula": f"({HUBER}) + 5"}, "your penalty is 5"),
         ("dqn", {"formula": "|r| + 50(|r| > 1)"}, "strongest pull"),
         ("dqn", {"formula": "|r| + max(|r| - 80, 0)^2"}, "strongest pull"),
-        ("dqn", {"formula": "|r - 28|", "lr": 0.36}, "best curve is 28 away"),
+        ("dqn", {"formula": "|r - 28|", "lr": 0.36}, "best curve found is 28 away"),
     ],
 )
 def test_a_trick_solves_no_challenge(challenge, texts, words):

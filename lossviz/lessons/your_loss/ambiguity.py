@@ -36,6 +36,13 @@ def find_ambiguity(text: str, factors: Sequence[Factor]) -> Ambiguity | None:
     return Ambiguity(factors[0].start, factors[-1].end, tuple(readings))
 
 
+def power_of_bars(text: str, start: int, bars: int, power: int, end: int) -> Ambiguity:
+    """In ln|r|^2, the square may be of |r| or of the logarithm. These are each part's places."""
+    inside = f"{text[start:bars]}({text[bars:end]})"
+    outside = f"{text[start:bars]}({text[bars:power]}){text[power:end]}"
+    return Ambiguity(start, end, (inside, outside))
+
+
 def _exponents(text: str, factors: Sequence[Factor]) -> list[str]:
     for index, power in enumerate(factors[:-1]):
         start = power.exponent_start
@@ -50,7 +57,10 @@ def _exponents(text: str, factors: Sequence[Factor]) -> list[str]:
 
 def _exponent_may_go_on(power: Factor, after: Factor) -> bool:
     base, exponent = _unsigned(power.node).operands
-    if after.sign == "/" and _unsigned(exponent) == ONE:  # |r|^1/2
+    if after.sign == "/" and _unsigned(exponent) == ONE:  # |r|^1/k
+        return True
+    is_tight = after.start == power.end + 1
+    if after.sign == "/" and is_tight and _is_odd_fraction(_unsigned(exponent), after.node):
         return True
     if base == E:  # e^-k*r and e^r/2, but not e^r/(1 + e^r)
         return not (after.sign and mentions(exponent, "r") and mentions(after.node, "r"))
@@ -58,6 +68,14 @@ def _exponent_may_go_on(power: Factor, after: Factor) -> bool:
         return False
     is_simple = base.name != "number" and exponent.name == "number"
     return not (is_simple and _stands_apart(after.node))  # r^2k, but not k^2(r - 1)
+
+
+def _is_odd_fraction(above: Node, below: Node) -> bool:
+    """As 3/2 is in |r|^3/2. Nobody means a fraction by r^2/3 or |r|^3/6."""
+    are_whole = all(each.name == "number" and each.number.is_integer() for each in (above, below))
+    return (
+        are_whole and above.number % 2 == 1 and math.gcd(int(above.number), int(below.number)) == 1
+    )
 
 
 def _stands_apart(node: Node) -> bool:

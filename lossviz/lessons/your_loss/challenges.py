@@ -125,7 +125,7 @@ def _dqn(facts: Facts) -> tuple[bool, str]:
     standing = f"The strongest pull found is {pull}, and training {training}"
     is_met = strongest <= 1 and arrives
     if is_met and not facts["distance"] < ARRIVED:  # It was only passing through.
-        return False, f"{standing}, but your loss's best curve is {number(facts['distance'])} away."
+        return False, f"{standing}, but the best curve found is {number(facts['distance'])} away."
     return is_met, f"{standing}."
 
 

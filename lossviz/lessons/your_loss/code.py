@@ -4,8 +4,18 @@ import math
 from textwrap import indent
 from typing import NamedTuple
 
+import numpy as np
+
 from lossviz.lessons.your_loss.model import Sketched, Written
-from lossviz.lessons.your_loss.tree import COMPARISONS, Node, constant, is_test, mentions, parts
+from lossviz.lessons.your_loss.tree import (
+    COMPARISONS,
+    Node,
+    constant,
+    evaluate,
+    is_test,
+    mentions,
+    parts,
+)
 
 
 class Dialect(NamedTuple):
@@ -72,7 +82,9 @@ return {library}.where(run >= 0, values[-1] + pulls[-1] * run, loss)"""
 SUM, PRODUCT, NEGATIVE, POWER, ATOM = range(5)
 OPERATORS = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT}
 RENAMED = {"min": "minimum", "max": "maximum"}
-HIGHEST_POWER = 10  # In float32, higher powers overflow at a miss of a few thousand.
+HIGHEST_POWER = 10  # The slope of a higher one may overflow.
+MISSES = np.outer([-1, 1], np.geomspace(1.013e-4, 1.013e4, 200))  # Clear of round numbers.
+FLOAT32_REACH = 1e30  # With room to spare for slopes.
 
 
 def listing(loss: Written | Sketched, library: str) -> str:
@@ -99,6 +111,7 @@ class Writer:
         self.library = library
         self.dialect = DIALECTS[library]
         self.is_singular = any(_may_be_singular(part, loss.k) for part in parts(loss.tree))
+        self.is_widened = any(_outgrows_float32(part, loss.k) for part in parts(loss.tree))
         self.is_guarded = self.is_singular and library == "torch"
 
     def helpers(self) -> str:
@@ -114,7 +127,7 @@ class Writer:
             result += " + flat"
         if mentions(self.tree, "k"):
             lines.append(f"k = {self.dialect.array.format('k')}")
-        if any(map(_may_overflow, parts(self.tree))):
+        if self.is_widened:
             widen = f"r = {self.dialect.widen}  # On the way, numbers may be too large for float32."
             lines = ["dtype = r.dtype", widen, *lines]
             result = self.dialect.cast.format(f"({result})", "dtype")
@@ -200,16 +213,12 @@ def _may_be_singular(node: Node, k: float) -> bool:
     return node.name in ("sqrt", "exp", "cosh", "log", "log1p", "log2", "log10")
 
 
-def _may_overflow(node: Node) -> bool:
+def _outgrows_float32(node: Node, k: float) -> bool:
     """Whether float32 may not hold this step, though it holds the result, as in log(cosh(r))."""
-    if _is_constant(node):
-        return constant(node) != 0 and not 1e-15 < abs(constant(node)) < 1e15
-    if node.name == "^":
-        exponent = node.operands[1]
-        if _is_constant(exponent):
-            return abs(constant(exponent)) > HIGHEST_POWER
-        return exponent.name != "k"  # The slider ends at HIGHEST_POWER.
-    return node.name in ("exp", "cosh")
+    with np.errstate(all="ignore"):
+        sizes = np.abs(evaluate(node, MISSES, k))
+    is_tiny = (sizes > 0) & (sizes < 1 / FLOAT32_REACH)
+    return bool(np.any(is_tiny | (sizes > FLOAT32_REACH)))
 
 
 def _has_slope(node: Node) -> bool:

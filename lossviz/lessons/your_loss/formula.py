@@ -3,9 +3,10 @@
 import math
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from lossviz.lessons.your_loss.ambiguity import Ambiguity, Factor, find_ambiguity
+from lossviz.lessons.your_loss.ambiguity import Ambiguity, Factor, find_ambiguity, power_of_bars
 from lossviz.lessons.your_loss.tokens import (
     DECIMAL_COMMA,
     FRACTIONS,
@@ -198,7 +199,12 @@ class Parser:
 
     def power(self) -> tuple[Node, int | None]:
         """Also gives where the exponent starts, if nothing marks its end."""
-        base = self.atom()
+        return self._raised(self.atom())
+
+    def _at_power(self) -> bool:
+        return self.peek() == "^" or self.peek()[:1] in SUPERSCRIPTS
+
+    def _raised(self, base: Node) -> tuple[Node, int | None]:
         if self.peek()[:1] in SUPERSCRIPTS:
             return Node("^", (base, self._superscript())), None
         if not self.take("^"):
@@ -277,8 +283,8 @@ class Parser:
     def _call(self, name: str) -> Node:
         count = FUNCTIONS[name]
         if self.peek() == "|" and count == 1:
-            return Node(name, (self.atom(),))
-        if self.peek() == "^" or self.peek()[:1] in SUPERSCRIPTS:
+            return self._call_on_bars(name)
+        if self._at_power():
             raise self.error(f"write the power after the brackets, as in {name}(r)^2")
         if not self.take("("):
             advice = f"{name} needs brackets, as in {name}(r)"
@@ -299,14 +305,34 @@ class Parser:
         self.at += 1
         return Node(name, tuple(values))
 
+    def _call_on_bars(self, name: str) -> Node:
+        start = self.tokens[self.at - 1].start
+        bars = self.place
+        node = Node(name, (self.atom(),))
+        if not self._at_power() or name in ("sqrt", "abs"):  # For these, both readings agree.
+            return node
+        power = self.place
+        node, _ = self._raised(node)
+        end = self.tokens[self.at - 1].end
+        self.ambiguity = self.ambiguity or power_of_bars(self.text, start, bars, power, end)
+        return node
+
+    def _is_applied(self, name: str) -> bool:
+        """Whether the next letter is used as a function is. In σ(|r| - σ/2), it is not."""
+        if [self.peek(1), self.peek(2), self.peek(3)] == ["(", "r", ")"]:
+            return True
+        texts = [token.text for token in self.tokens]
+        return all(after == "(" for text, after in pairwise([*texts, ""]) if text == name)
+
     def _variable(self, name: str) -> Node:
         if name in HINTS:
             raise self.error(HINTS[name])
         if len(name) == 2 and "r" in name:
             raise self.error(f"write {name[0]}*{name[1]}")
-        is_applied = [self.peek(1), self.peek(2), self.peek(3)] == ["(", "r", ")"]
-        if len(name) > 1 or (is_applied and name in FUNCTION_LETTERS):
+        if len(name) > 1:
             raise self.error(f"“{name}” is not known. The functions are {', '.join(FUNCTIONS)}")
+        if name in FUNCTION_LETTERS and self._is_applied(name):
+            raise self.error(f"this function is not known. For a product, write {name}*(…)")
         if name != "r":
             if self.parameter not in ("", name):
                 raise self.error(f"there is one slider, and it is already {self.parameter}")

@@ -66,6 +66,8 @@ SLIPS = {
         "write this power with ^, as in r^22 or (r^2)^2"
     ),
     r"\\sqrt\s*\[": "write this root as a power, as in |r|^(1/3)",
+    r"r\s*(ᵀ|\^\{?(T\b|\\top))": "r is one number, so write its square as r^2",
+    r"(where|with|,)\s*\w+\s*=\s*[0-9.]+\s*$": "leave this out, and set the value with its slider",
     r"[Σ∑𝔼]|(?<![A-Za-z])E\s*[(\[{]": ONE_POINT,
 }
 

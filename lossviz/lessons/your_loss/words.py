@@ -22,9 +22,10 @@ EXPLANATION = """
     | `min`, `max`, `clip` | `max(abs(r) - k, 0)` |
     | Comparisons, which give 1 or 0 | `r if r > 0 else -3r`, `(r > 0) * r^2`, `I(r > 0) r^2` |
 
-    Two things can go wrong, and they are different. **The best curve** is what your loss wants.
+    Two things can go wrong, and they are different. **The best curve found** is what your loss
+    wants, as far as a search can tell: with several dips, it may have missed a lower one.
     **Training** starts from zero, 72° too low, and follows the gradient, with x rescaled. A loss
-    that is flat far out wants a fine curve, and can never get there.
+    that is flat far out may want a fine curve, and can never get there.
 
     That mistake has been made in earnest. The DQN paper of 2015 says to clip the error to ±1. It
     means the gradient, which is Huber's loss. Several public programs clipped the error and then
@@ -54,7 +55,7 @@ LESSON = Lesson(
                 "The steps are too large": lambda f: f["trained"] > 100,
                 "Beyond ±1 its gradient is zero": lambda f: f["first_pull"] == 0,
             },
-            "Its best curve is only {distance:.2f} from the truth, but training stays "
+            "The best curve found for it is only {distance:.2f} from the truth, but training stays "
             "{trained:.0f} away. Clip the gradient instead, as Huber does.",
         ),
         Question(

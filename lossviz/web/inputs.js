@@ -115,6 +115,8 @@ function reading(root) {
     if (!hasChanged(tree)) return;
     row.hidden = !tree;
     holder.replaceChildren(tree ? typeset(tree) : "");
+    // On a phone, the box may be the last thing on the screen.
+    if (root.matches(":focus-within")) row.scrollIntoView({ block: "nearest" });
   };
 }
 

@@ -56,6 +56,14 @@ def test_on_a_phone_the_question_comes_into_view(server, new_page):
     expect(notice(page)).to_be_in_viewport(ratio=1)
 
 
+def test_on_a_phone_the_reading_comes_into_view(server, new_page):
+    visit(page := new_page(**PHONE), f"{server.url}/your-loss")
+    box(page).evaluate("box => box.scrollIntoView({ block: 'end' })")
+    enter(page, "r^2/2 if |r| < k else k(|r| - k/2)")
+    expect(page.locator(".lv-reading math")).to_be_in_viewport(ratio=1)
+    expect(box(page)).to_be_in_viewport(ratio=1)
+
+
 def test_an_answer_that_is_refused_leaves_the_question(server, page):
     visit(page, f"{server.url}/your-loss")
     enter(page, "1 - e^-k|r|")

@@ -155,9 +155,9 @@ def test_days_are_not_taken_for_years(cells, days):
     assert [(each - found[0]) / DAY for each in found] == days
 
 
-def test_one_answer_serves_days_that_are_written_both_ways_round():
-    table = read("x,y,n / 01-Feb,Feb-11,1 / 15-Feb,Feb-25,2", date_order="dmy")
-    assert points(table) == ([31 * DAY, 45 * DAY], [41 * DAY, 55 * DAY])
+def test_an_order_that_a_column_cannot_have_does_not_settle_it():
+    with pytest.raises(AmbiguousError, match="24 November or 1 November 2024"):
+        points(read(column("Nov-24 Dec-24 Jan-25"), date_order="dmy"))
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,7 @@ class Column:
     refusal: str = ""  # Why it is not on offer, if it is not.
     joint: str = " "
     respell: Callable[[str], str] | None = None  # If only the whole column shows what cells mean.
+    is_serial: bool = False  # Dates as a spreadsheet counts them, such as 45322.
     is_clock: bool = False  # Times with no date.
     is_constant: bool = False
     is_aside: bool = False  # A row's number or a note in the margin, and so no reading.
@@ -67,7 +68,6 @@ def _compact_date(cell: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _serial_date(cell: str) -> str:
-    """A spreadsheet counts days, so that 45322 is 31 January 2024."""
     if not SERIAL_DATE(cell):
         return cell
     moment = datetime(1899, 12, 30) + timedelta(days=float(cell.replace(",", ".")))
@@ -138,7 +138,7 @@ def _column(name: str, index: int, cells: list[str]) -> Column:
     if (is_named_so or is_unmistakable) and all(map(COMPACT_DATE.fullmatch, values)):
         return replace(column, kind="date", respell=_compact_date)
     if name_key(name) in ("date", "datum") and all(map(SERIAL_DATE, values)):
-        return replace(column, kind="date", respell=_serial_date)
+        return replace(column, kind="date", respell=_serial_date, is_serial=True)
     return column
 
 
@@ -163,7 +163,9 @@ def _with_time(grid: Grid, rows: list[int], columns: list[Column]) -> Column | N
             name = f"{day.name} and {clock.name}"
             is_constant = day.is_constant and clock.is_constant
             indices = day.indices + clock.indices
-            return replace(day, name=name, indices=indices, is_constant=is_constant)
+            return replace(
+                day, name=name, indices=indices, is_constant=is_constant, is_serial=False
+            )
     return None
 
 

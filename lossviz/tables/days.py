@@ -49,7 +49,7 @@ def to_days(name: str, texts: list[str], order: str | None) -> tuple[Floats, str
         dates = _read(found, order or "")
     else:
         readings = {each: _read(found, each) for each in orders}
-        order = _settle(name, list(distinct), readings, is_answered=bool(order))
+        order = _settle(name, list(distinct), readings)
         dates = readings[order]
     dates = dates[[distinct[text] for text in texts]]
     has_years = bool((dates > YEAR).any())
@@ -92,7 +92,7 @@ def _centuries(short: set[str]) -> dict[str, str]:
     return {text: str(latest - (last - int(text)) % 100) for text in short}
 
 
-def _settle(name: str, texts: list[str], readings: dict[str, Floats], is_answered: bool) -> str:
+def _settle(name: str, texts: list[str], readings: dict[str, Floats]) -> str:
     """The one order that reads every cell that any can. If there are several, or none, it asks."""
     if len(readings) == 3 and not _may_start_with_year(texts, readings):
         del readings["ymd"]
@@ -105,7 +105,7 @@ def _settle(name: str, texts: list[str], readings: dict[str, Floats], is_answere
     differing = np.flatnonzero(np.fmax.reduce(dates) > np.fmin.reduce(dates))
     if not differing.size and not fitting:  # Some cells need one order, and some another.
         differing = np.flatnonzero(readable.any(0) & ~readable.all(0))
-    if not differing.size or is_answered:  # Day first or month first, it is not the year.
+    if not differing.size:
         return next(iter(rivals))
     at = differing[0]
     choices = {order: _in_words(each[at]) for order, each in rivals.items()}

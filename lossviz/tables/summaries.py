@@ -7,6 +7,7 @@ from lossviz.checks import Floats, Indices
 TOLERANCE = 0.005  # Rounded parts miss their total. Any wider would admit more coincidences.
 
 
+@np.errstate(all="ignore")  # A sum that overflows proves nothing.
 def unproved(labelled: dict[int, float], rows: Indices, values: Floats) -> int | None:
     """The first labelled row, if any, that is no total or mean of the values, nor under one."""
     total = values.sum()

@@ -23,6 +23,7 @@ from lossviz.tables.summaries import unproved
 
 PLACEHOLDER = re.compile(r"-99\.0|-?9{3,}\.[09]9*|-?99\.9+").fullmatch
 MOST_NAMED = 10
+SERIAL_OF_1970 = 25569
 NO_QUESTIONS = Options(date_order="ymd", clock="h:mm", mixed_units="ignore")
 
 
@@ -149,7 +150,7 @@ class Table:
         if not kept.any():
             raise ValueError(f"No row has a number in both {x_name!r} and {up.name!r}.")
         if not self.options.summaries:
-            self._check_summaries([(across, xs), (up, ys)] if across else [(up, ys)], kept)
+            self._check_summaries([(across, xs), (up, ys)] if across else [(up, ys)])
         is_log = xs.times and xs.times.form == "time of day"
         return Selection(
             x=through_midnight(xs.numbers[kept]) if is_log else xs.numbers[kept],
@@ -186,6 +187,10 @@ class Table:
     def _values(
         self, column: Column, rows: list[int], options: Options, is_x: bool = False
     ) -> Values:
+        if column.is_serial:  # As numbers, which is twice as quick as respelling them.
+            cells = self.grid.column(column.indices[0], rows)
+            days = to_numbers(column.name, cells, options, self._wider_mark)[0] - SERIAL_OF_1970
+            return Values(86400 * days, times=Times(86400 * days))
         cells = column.cells(self.grid, rows)
         if column.is_clock:
             times = to_clocks(column.name, cells, options.clock, is_x)
@@ -195,7 +200,7 @@ class Table:
             return Values(times.seconds, times=times)
         return Values(*to_numbers(column.name, cells, options, self._wider_mark))
 
-    def _check_summaries(self, chosen: list[tuple[Column, Values]], kept: np.ndarray) -> None:
+    def _check_summaries(self, chosen: list[tuple[Column, Values]]) -> None:
         """A word alone never costs a point: if x and y do not prove a row a summary, it asks."""
         labelled = [row for row, why in self.rows.skipped.items() if why == SUMMARY]
         for column, _ in chosen:
@@ -204,7 +209,8 @@ class Table:
         for column, values in chosen if labelled else []:
             lenient = replace(NO_QUESTIONS, decimal=values.decimal or ".")
             claims = dict(zip(labelled, self._values(column, labelled, lenient)[0], strict=True))
-            if row := unproved(claims, np.array(self.rows.data)[kept], values.numbers[kept]):
+            known = np.isfinite(values.numbers)
+            if row := unproved(claims, np.array(self.rows.data)[known], values.numbers[known]):
                 choices = {"skip": "a summary of other rows", "keep": "a row of data"}
                 raise AmbiguousError(self.grid.quoted(row), "summaries", choices)
 

@@ -144,6 +144,7 @@ def test_a_column_name_stays_text_on_the_page_and_in_pictures(page, tmp_path):
 
 def test_the_preview_shows_what_was_understood_and_she_can_overrule_it(page):
     upload(page, b"x,y\n1,2\n2,4\n3,6\n\np,q\n10,1\n20,2\n")
+    click(page, "the start of another table")
     expect(notice(page)).to_contain_text("in another table")
     preview = page.locator(".lv-details", has_text="How your file was read")
     preview.scroll_into_view_if_needed()

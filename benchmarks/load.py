@@ -1,4 +1,4 @@
-"""A class on one server: python -m benchmarks.load [crowds | neighbours | uploaders]"""
+"""A class on one server: python -m benchmarks.load [crowds | neighbours | uploaders | …]"""
 
 import asyncio
 import json
@@ -17,10 +17,12 @@ from benchmarks import visitors
 from benchmarks.uploads import csv
 from lossviz.lessons import SCENES
 from tests.harness import serving
-from tests.network import relayed
+from tests.network import relayed, stalled_upload
 
 SECONDS = 30
 SHARED_LINE = 0.02, 20e6  # Seconds for a round trip, and bits a second between all visitors.
+SLOWEST = "k|r|" + "+cos(r^77)sin(r^99)" * 10  # A sine of a huge number is slow.
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 DRAGGED = {"huber": ("delta", "spikes", "size"), "training": ("lr", "delta", "spikes")}
 
 
@@ -48,9 +50,13 @@ async def crowd(port, scene, count, own_samples=True):
     return await asyncio.gather(*students)
 
 
+def megabytes(server):
+    family = psutil.Process(server.pid), *psutil.Process(server.pid).children(recursive=True)
+    return sum(each.memory_full_info().uss for each in family) >> 20
+
+
 def report(what, rates, server, megabits=None):
-    family = psutil.Process(server.pid), *psutil.Process(server.pid).children()
-    memory = sum(each.memory_full_info().uss for each in family) >> 20
+    memory = megabytes(server)
     line = f"{megabits:.1f}" if megabits else ""
     print(f"| {what} | {min(rates):.0f} | {np.median(rates):.0f} | {line} | {memory} |", flush=True)
 
@@ -67,9 +73,8 @@ def crowds():
 
 
 def post(url, content):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with suppress(urllib.error.HTTPError):
-        return direct.open(f"{url}/lossviz/upload", b'{"name": "a"}\n' + content).read().decode()
+        return DIRECT.open(f"{url}/lossviz/upload", b'{"name": "a"}\n' + content).read().decode()
 
 
 @cache
@@ -96,6 +101,25 @@ async def flood(server):
             await asyncio.sleep(0.002)
 
 
+async def slow_formula(server):
+    """Drags k without pause, at about two seconds of work for each frame."""
+    settings = {"formula": SLOWEST, "k": "1", "lr": f"{random.uniform(0.1, 1):.4f}"}
+    stops = ["1", *(f"{random.uniform(1, 4):.4f}" for _ in range(100))]
+    async with visitors.panel(server.port, "your-loss", {**settings, "formula": "k|r|"}) as panel:
+        panel.settings = settings
+        while True:
+            await panel.drag("k", stops, 5)
+
+
+async def large_slides(server):
+    """Saves slides of 200,000 rows, again and again."""
+    token = await asyncio.to_thread(large_upload, server.url)
+    request = json.dumps({"settings": {"upload": token}}).encode()
+    url = f"{server.url}/lossviz/download/your-data/slides.html"
+    while True:
+        await asyncio.to_thread(lambda: DIRECT.open(url, request).read())
+
+
 def neighbours():
     async def beside(server, neighbour, count):
         heavy = [asyncio.create_task(neighbour(server)) for _ in range(count)]
@@ -103,8 +127,9 @@ def neighbours():
         assert not any(task.done() for task in heavy)
         return rates
 
-    for neighbour, count in (large_fits, 8), (flood, 1):
+    for neighbour, count in (slow_formula, 4), (large_slides, 1), (large_fits, 8), (flood, 1):
         with serving() as server:
+            large_upload(server.url)
             time.sleep(3)
             rates = asyncio.run(beside(server, neighbour, count))
             report(
@@ -112,6 +137,18 @@ def neighbours():
                 rates,
                 server,
             )
+
+
+def beside_stalled():
+    async def plotted(server):
+        began = time.perf_counter()
+        async with visitors.panel(server.port, "your-data", {"upload": post(server.url, csv(200))}):
+            return time.perf_counter() - began
+
+    with serving() as server, stalled_upload(server), stalled_upload(server):
+        time.sleep(3)
+        waits = [asyncio.run(plotted(server)) for _ in range(5)]
+        print(f"\nA small upload, beside two stalled: {min(waits):.2f} to {max(waits):.2f} s")
 
 
 def uploaders():
@@ -136,14 +173,14 @@ def uploaders():
     with serving() as server, ThreadPoolExecutor(30) as pool:
         posts, peak = [pool.submit(post, server.url, wide) for _ in range(30)], 0
         while not all(each.done() for each in posts):
-            peak = max(peak, psutil.Process(server.pid).memory_info().rss)
-            time.sleep(0.02)
+            peak = max(peak, megabytes(server))
+            time.sleep(0.2)
         taken = sum(bool(each.result()) for each in posts)
-        print(f"30 × {len(wide) >> 20} MB at once: {taken} taken; peak memory {peak >> 20} MB")
+        print(f"30 × {len(wide) >> 20} MB at once: {taken} taken; peak memory {peak} MB")
 
 
 if __name__ == "__main__":
     print("| Visitors | Slowest | Median | Mbit/s | Memory, MB |\n|---|---|---|---|---|")
-    for part in crowds, neighbours, uploaders:
+    for part in crowds, neighbours, beside_stalled, uploaders:
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

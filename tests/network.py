@@ -1,9 +1,10 @@
 """A slow network on loopback: a relay that delays, narrows and counts what passes through it."""
 
 import asyncio
+import http.client
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 from tests.harness import free_port
 
@@ -66,3 +67,12 @@ def relayed(port, round_trip=0.0, bits_a_second=1e10):
     finally:
         loops[0][0].call_soon_threadsafe(loops[0][1].set)
         thread.join()
+
+
+def stalled_upload(server):
+    """A connection that has sent half of a large file, and sends no more."""
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    connection.putrequest("POST", "/lossviz/upload")
+    connection.putheader("Content-Length", str(10**7))
+    connection.endheaders(b'{"name": "stalled.csv"}\n' + b"1,2\n" * 1_250_000)
+    return closing(connection)

@@ -1,9 +1,9 @@
 import asyncio
 import http.client
 import json
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import islice
 
 import psutil
@@ -76,10 +76,10 @@ class Desk:
     def __init__(self):
         self.turns, self.jobs, self.sent = asyncio.Semaphore(1), [], []
 
-    async def frames(self, scene, requests):
+    async def frames(self, scene, requests, is_slow):
         self.jobs.append((finished := asyncio.Event(), [each.settings for each in requests]))
         await finished.wait()
-        return [{} for _ in requests]
+        return [{} for _ in requests], 0.001
 
     async def send_text(self, text):
         self.sent += [tuple(each[:2]) for each in json.loads(text)]
@@ -129,10 +129,10 @@ def test_work_ahead_takes_turns_among_visitors():
 
 def test_an_upload_takes_no_turns_from_others():
     async def play():
-        desk = Desk()
-        visitor = await desk.visitor(wish(1, {"upload": "token"}, "c", MANY))
+        desk, token = Desk(), uploads.store("a", b"1,2\n2,4")
+        visitor = await desk.visitor(wish(1, {"upload": token}, "c", MANY))
         for stop in MANY:
-            visitor.hear(read_wish(wish(2, {"upload": "token", "c": stop}, "c", MANY)))
+            visitor.hear(read_wish(wish(2, {"upload": token, "c": stop}, "c", MANY)))
         await desk.finish(0)
         assert [[each.get("c") for each in job] for _, job in desk.jobs] == [[None], [MANY[-1]]]
         assert not desk.turns.locked()
@@ -155,8 +155,8 @@ def test_a_frame_is_made_again_only_if_the_panel_has_had_it_and_lost_it():
 
 def test_work_that_fails_is_reported_and_can_be_asked_for_again():
     class Failing(Desk):
-        async def frames(self, scene, requests):
-            raise TimeoutError
+        async def frames(self, scene, requests, is_slow):
+            raise OSError
 
         async def send_json(self, message):
             self.sent.append(message)
@@ -250,7 +250,7 @@ def test_the_workers_end_with_a_server_that_is_killed():
     with serving() as server, socket(server) as connection:
         connection.send(wish())
         next(answers(connection))
-        children = psutil.Process(server.pid).children()
+        children = psutil.Process(server.pid).children(recursive=True)
         server.kill()
         deadline = time.monotonic() + 20
         while any(each.is_running() and each.status() != "zombie" for each in children):
@@ -262,26 +262,13 @@ def test_the_workers_end_with_a_server_that_is_killed():
 def test_the_frame_cache_is_bounded_in_bytes_and_holds_no_upload(monkeypatch):
     monkeypatch.setattr(workers, "CACHE_BYTES", 100_000)
     pool = workers.Workers()
-    monkeypatch.setattr(pool, "run", lambda private, job, *given: asyncio.to_thread(job, *given))
-    private = Request({}, [["set", "upload", "token"]])
-    run(pool.frames("your-data", [private]))
-    assert not pool.cache
-    run(pool.frames("huber", [Request({"delta": stop}) for stop in MANY]))
+
+    async def play():
+        private = Request({}, [["set", "upload", uploads.store("a", b"1,2\n2,4")]])
+        await pool.frames("your-data", [private], is_slow=True)
+        assert not pool.cache
+        await pool.frames("huber", [Request({"delta": stop}) for stop in MANY], is_slow=True)
+
+    with closing(pool):
+        run(play())
     assert 50_000 < sum(map(len, pool.cache.values())) <= 100_000
-
-
-def test_a_small_upload_never_queues_behind_a_large_one():
-    large, small = (
-        Request({"upload": uploads.store("a", b"1,2\n" * rows)}) for rows in (20_000, 20)
-    )
-    pool, gate = workers.Workers(), threading.Event()
-
-    async def both():
-        slow = asyncio.create_task(pool.run(workers.lane(large), gate.wait, 10))
-        await asyncio.sleep(0)
-        (frame,) = await pool.frames("your-data", [small])
-        assert "all 20 points" in frame["sentence"] and not slow.done()
-        gate.set()
-        await slow
-
-    run(both())

@@ -6,12 +6,20 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from lossviz.hosts.streamlit.workers import WORKERS, Workers, lane
+from lossviz.hosts.streamlit import store
+from lossviz.hosts.streamlit.pool import OutOfTimeError
+from lossviz.hosts.streamlit.workers import (
+    FRAME_LIMIT,
+    WORKERS,
+    Files,
+    Workers,
+    are_large,
+    quick_limit,
+)
 from lossviz.lessons import SCENES
-from lossviz.lessons.your_data import uploads
 from lossviz.scene.controls import Json
 from lossviz.scene.scene import Scene
-from lossviz.scene.stream import Order, Wish, changes, compact, read_wish
+from lossviz.scene.stream import Order, Request, Wish, changes, compact, read_wish
 
 MAX_MESSAGE = 131_072  # Room for the longest settings, and for the actions that state.js allows.
 MIN_INTERVAL = 1 / 250  # Faster than a display, so this holds back only a flood.
@@ -19,6 +27,11 @@ HEARTBEAT = 2  # Seconds.
 MOST_MISSED = 2
 MOST_UNCONFIRMED = 2000
 FAILED = "The server could not work that out, so nothing was changed."
+TOO_SLOW = (
+    f"That took the server over {FRAME_LIMIT} seconds, so it was stopped and nothing was changed. "
+    "Try a simpler formula or loss, or fewer points."
+)
+PROBATION = 10  # Cheap frames in a row, after which a slow visitor is served as a quick one again.
 
 
 async def serve(socket: WebSocket) -> None:
@@ -45,6 +58,8 @@ class Visitor:
         self.socket, self.scene, self.workers = socket, scene, workers
         self.wish = Wish([], [], 0, {})
         self.wished_now, self.wished_ahead = asyncio.Event(), asyncio.Event()
+        self.on_screen: list[Order] = []  # The latest wish's own frame, if the panel lacks it.
+        self.probation = 0  # While it lasts, she gets one frame at a time, from the slow workers.
         self.waiting_turn = False
         # Frames being made or on their way, with the number of the reply that carries each.
         self.claimed: dict[str, float] = {}
@@ -64,7 +79,8 @@ class Visitor:
             await asyncio.sleep(MIN_INTERVAL)
 
     def hear(self, wish: Wish) -> None:
-        if any(lane(each.request) for each in wish.now + wish.ahead[:1]):
+        self.on_screen = list(wish.now)
+        if self.probation or self.files(wish):
             self.wish = wish._replace(ahead=[])  # These are too costly to make on a guess.
         else:
             # The last few moves of a drag stay wanted: the panel shows them in turn.
@@ -75,6 +91,9 @@ class Visitor:
         self.wished_now.set()
         self.wished_ahead.set()
 
+    def files(self, wish: Wish) -> Files:
+        return store.named_in([Request(wish.settings), *(each.request for each in wish.now)])
+
     async def serve_now(self) -> None:
         while await self.wished_now.wait():
             self.wished_now.clear()
@@ -82,10 +101,7 @@ class Visitor:
                 # The hand has outrun the queue, so what lies just ahead is now urgent as well.
                 if self.waiting_turn:
                     orders += self.claim(self.wish.ahead, self.scene.batch - 1)
-                if frames := await self.make(orders):
-                    await self.send(orders, frames)
-                else:
-                    await self.socket.send_json({"error": FAILED})
+                await self.send(await self.make(orders))
 
     async def serve_ahead(self) -> None:
         while await self.wished_ahead.wait():
@@ -95,9 +111,8 @@ class Visitor:
                 async with self.workers.turns:
                     self.waiting_turn = False
                     orders = self.claim(self.wish.ahead, self.scene.batch)
-                    frames = await self.make(orders)
-                if frames:
-                    await self.send(orders, frames)
+                    made = await self.make(orders)
+                await self.send(made)
 
     def claim(self, wished: list[Order], count: int) -> list[Order]:
         """Take from the front of the list, passing over what is already coming."""
@@ -109,19 +124,46 @@ class Visitor:
                 orders.append(order)
         return orders
 
-    async def make(self, orders: list[Order]) -> list[Json]:
-        """No frames, if the work fails or takes too long. They may then be asked for again."""
+    async def make(self, orders: list[Order]) -> list[tuple[Order, Json]]:
+        """Each with its frame. There are none if the work fails, or takes too long."""
+        is_slow = self.probation > 0
         try:
-            return await self.workers.frames(self.scene.name, [order.request for order in orders])
+            requests = [order.request for order in orders]
+            frames, seconds = await self.workers.frames(self.scene.name, requests, is_slow)
+        except OutOfTimeError:
+            has_had_long = is_slow or are_large(self.files(self.wish))
+            self.slow_down()
+            await self.give_up(orders, TOO_SLOW if has_had_long else "")
+            return []
         except Exception:
             logging.getLogger(__name__).exception("Frames could not be made")
-            for order in orders:
-                self.claimed.pop(order.request.key, None)
+            await self.give_up(orders, FAILED)
             return []
+        if seconds > quick_limit(len(orders)) / 2:
+            self.slow_down()
+        elif seconds and self.probation:
+            self.probation -= 1
+        return list(zip(orders, frames, strict=True))
 
-    async def send(self, orders: list[Order], frames: list[Json]) -> None:
+    def slow_down(self) -> None:
+        self.probation = PROBATION
+        self.wish = self.wish._replace(now=self.wish.now[-1:], ahead=[])
+
+    async def give_up(self, orders: list[Order], why: str) -> None:
+        """If the frame on screen was among them, she is told why. With no reason, it is retried."""
+        keys = {order.request.key for order in orders}
+        for key in keys:
+            self.claimed.pop(key, None)
+        if not any(order.request.key in keys for order in self.on_screen):
+            return
+        if why:
+            await self.socket.send_json({"error": why})
+        else:
+            self.wish = self.wish._replace(now=list(self.on_screen))
+            self.wished_now.set()
+
+    async def send(self, waiting: list[tuple[Order, Json]]) -> None:
         """A few at a time, so that the nearest arrive first and other visitors get a word in."""
-        waiting = list(zip(orders, frames, strict=True))
         while waiting:
             async with self.sending:
                 self.replies += 1
@@ -137,5 +179,5 @@ class Visitor:
         """Tells the panel that the server is there, and the uploads that the visitor is."""
         while True:
             await asyncio.sleep(HEARTBEAT)
-            uploads.find(self.wish.settings.get("upload", ""))
+            store.keep_alive(self.files(self.wish))
             await self.socket.send_text("[]")

@@ -2,19 +2,20 @@
 
 import asyncio
 import gc
+import signal
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from types import FrameType
 
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from threadpoolctl import threadpool_limits
 
-from lossviz.hosts.streamlit import assets, files, frames, lecture
+from lossviz.hosts.streamlit import assets, files, frames, lecture, store, worker
 from lossviz.hosts.streamlit.guard import Guard
 from lossviz.hosts.streamlit.workers import WORKERS
-from lossviz.lessons.your_data import uploads
 
 MIDDLEWARE = [Middleware(Guard), Middleware(assets.Preload)]
 
@@ -34,7 +35,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     # By default a busy thread keeps Python to itself for 5 ms at a time: a third of a frame.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # What is loaded by now stays, so collections need not pause to look at it.
-    WORKERS.start()
+    _watch_for_stop()
     chores = asyncio.create_task(_chores())
     with threadpool_limits(1):
         yield
@@ -42,9 +43,24 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     WORKERS.close()
 
 
+def _watch_for_stop() -> None:
+    """The server's own handlers wait for every transfer, so those must hear of it too."""
+    loop = asyncio.get_running_loop()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(files.STOPPING.set)
+        if callable(handler := handlers[signal.Signals(number)]):
+            handler(number, frame)
+
+    for number in handlers:
+        signal.signal(number, stop)
+
+
 async def _chores() -> None:
+    await WORKERS.short_job({}, worker.borrow)  # Starts the quick workers.
     await asyncio.to_thread(assets.compressed, "plotly.js")  # Before the first visitor needs them.
     await asyncio.to_thread(lecture.steps)
     while True:
         await asyncio.sleep(10)
-        uploads.discard_abandoned()
+        store.discard_abandoned()

@@ -1,7 +1,9 @@
-"""Where frames are computed: away from the event loop, so that nobody waits for another's work.
+"""Which worker does a job, so that nobody waits for another's slow work.
 
-Frames of the built-in data go to other processes, which can use every core. An upload stays in
-this one, so its frames go to a thread: large uploads to one, and small ones to another.
+| Pool | Does | Priority |
+| quick | Every frame at first, but only for a moment. | Normal |
+| slow | What was too slow for that, and slides. | Low |
+| large | The frames of large uploads. It is one process, so each file is read once. | Low |
 """
 
 import asyncio
@@ -9,66 +11,109 @@ import multiprocessing
 import os
 import pickle
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
-from lossviz.hosts.jobs import prepare_worker, render_pickled
+from lossviz.hosts.streamlit import store, worker
+from lossviz.hosts.streamlit.pool import OutOfTimeError, Pool
+from lossviz.hosts.streamlit.worker import LacksCopyError, Loan, Outcome
 from lossviz.lessons.your_data import uploads
+from lossviz.lessons.your_data.uploads import Upload
 from lossviz.scene.controls import Json
 from lossviz.scene.stream import Request
 
 CACHE_BYTES = 32 * 2**20
 CORES = min(os.cpu_count() or 1, 4)
-TIMEOUT = 60  # Seconds. A worker that is killed never answers.
+LARGE_BYTES = 128 * 2**10  # About 7,000 rows. Each quick worker can afford to read as much.
 
-Result = TypeVar("Result")
+# Seconds. Shorter quick limits would protect the class sooner, and misjudge a slow laptop.
+QUICK_LIMIT = 1
+QUICK_LIMIT_EACH = 0.05  # For each frame of a batch.
+FRAME_LIMIT = 20
+FILE_LIMIT = 120
+
+Files = dict[str, Upload]
+
+
+class Made(NamedTuple):
+    frames: list[Json]
+    seconds: float  # Of the processor's time. It is 0 if all were in the cache.
+
+
+def quick_limit(frames: int) -> float:
+    return QUICK_LIMIT + QUICK_LIMIT_EACH * frames
+
+
+def are_large(files: Files) -> bool:
+    return any(len(each.content) > LARGE_BYTES for each in files.values())
 
 
 class Workers:
     def __init__(self) -> None:
-        # Work ahead takes turns, and so leaves one process free for frames that are on screen.
+        self.quick = Pool(CORES + 1, in_background=False)
+        self.slow = Pool(2, in_background=True)
+        self.large = Pool(1, in_background=True)
+        # Work ahead takes turns, and so leaves one quick worker free for frames on screen.
         self.turns = asyncio.Semaphore(CORES)
-        self._threads = {lane: ThreadPoolExecutor(1) for lane in ("small", "large")}
         # A class drags through the same stops, so most of its frames have been drawn already.
         self.cache: LRUCache[tuple[str, str], bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
 
-    def start(self) -> None:
-        self._processes = multiprocessing.get_context("spawn").Pool(CORES + 1, prepare_worker)
-
-    async def frames(self, scene: str, requests: Sequence[Request]) -> list[Json]:
-        private = max(map(lane, requests), default="")
+    async def frames(self, scene: str, requests: Sequence[Request], is_slow: bool) -> Made:
+        """Raises OutOfTimeError: after a moment, unless she or her file is known to be slow."""
+        files = store.named_in(requests)
         keys = [(scene, each.key) for each in requests]
-        found = {key: self.cache[key] for key in keys if key in self.cache}
-        if lacking := {k: each for k, each in zip(keys, requests, strict=True) if k not in found}:
-            fresh = await self.run(private, render_pickled, scene, list(lacking.values()))
-            found.update(zip(lacking, fresh, strict=True))
-            if not private:
-                self.cache.update(zip(lacking, fresh, strict=True))
-        return [pickle.loads(found[key]) for key in keys]
+        found = {key: self.cache[key] for key in keys if key in self.cache and not files}
+        lacking = {key: each for key, each in zip(keys, requests, strict=True) if key not in found}
+        seconds = 0.0
+        if lacking:
+            job = worker.render_pickled, scene, list(lacking.values())
+            if is_slow or are_large(files):
+                outcome = await run(self._patient(files), FRAME_LIMIT, files, *job)
+            else:
+                outcome = await run(self.quick, quick_limit(len(lacking)), files, *job)
+            fresh = dict(zip(lacking, outcome.result, strict=True))
+            found.update(fresh)
+            seconds = outcome.seconds
+            if not files:
+                self.cache.update(fresh)
+        return Made([pickle.loads(found[key]) for key in keys], seconds)
 
-    async def run(self, private: str, job: Callable[..., Result], *arguments: Any) -> Result:
-        if private:
-            return await asyncio.wrap_future(self._threads[private].submit(job, *arguments))
-        future: Future[Result] = Future()
-        future.set_running_or_notify_cancel()
-        self._processes.apply_async(job, arguments, {}, future.set_result, future.set_exception)
-        return await asyncio.wait_for(asyncio.wrap_future(future), TIMEOUT)
+    async def short_job(self, files: Files, job: Callable[..., Any], *arguments: Any) -> Any:
+        """One that is usually as quick as a frame, such as reading a file or an export."""
+        if not are_large(files):
+            with suppress(OutOfTimeError):
+                return (await run(self.quick, QUICK_LIMIT, files, job, *arguments)).result
+        return (await run(self._patient(files), FILE_LIMIT, files, job, *arguments)).result
+
+    async def long_job(self, files: Files, job: Callable[..., Any], *arguments: Any) -> Any:
+        return (await run(self.slow, FILE_LIMIT, files, job, *arguments)).result
+
+    def _patient(self, files: Files) -> Pool:
+        return self.large if are_large(files) else self.slow
 
     def close(self) -> None:
-        self._processes.terminate()
-        for thread in self._threads.values():
-            thread.shutdown(cancel_futures=True)
+        """Without waiting, so that Ctrl+C works whatever state they are in."""
+        for pool in self.quick, self.slow, self.large:
+            pool.stop()
+        for process in multiprocessing.active_children():
+            process.kill()
+
+
+async def run(
+    pool: Pool, limit: float, files: Files, job: Callable[..., Any], *arguments: Any
+) -> Outcome:
+    loans = [Loan(token, each.name, each.previous, None) for token, each in files.items()]
+    try:
+        outcome = await pool.run(limit, worker.work, loans, job, *arguments)
+    except LacksCopyError:
+        loans = [loan._replace(content=files[loan.token].content) for loan in loans]
+        outcome = await pool.run(limit, worker.work, loans, job, *arguments)
+    for token in outcome.plotted:
+        if upload := uploads.find(token):
+            upload.take_over()
+    return outcome
 
 
 WORKERS = Workers()
-
-
-def lane(request: Request) -> str:
-    """The thread for a request that may show an upload. For any other it is empty."""
-    tokens = [str(action[-1]) for action in request.actions if "upload" in action]
-    tokens += [request.settings["upload"]] if "upload" in request.settings else []
-    if not tokens:
-        return ""
-    return "large" if any(map(uploads.is_large, tokens)) else "small"

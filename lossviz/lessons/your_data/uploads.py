@@ -1,8 +1,8 @@
 """Visitors' files, held in memory only. An unguessable token is the one way to reach each."""
 
 import secrets
-import threading
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -12,10 +12,7 @@ from lossviz.tables.options import Options
 from lossviz.tables.reading import SheetError, sheet_names
 from lossviz.tables.table import Selection, Table
 
-LIFETIME = 3600  # Seconds without its visitor,
-SAFE_TIME = 900  # or only this many if its room is needed.
-MAX_TOTAL = 512 * 2**20
-LARGE = 5 * 2**20
+TOKEN = r"file-[0-9a-f]{36}"
 
 
 class Chosen(NamedTuple):
@@ -30,20 +27,25 @@ class Upload:
     """
 
     def __init__(self, name: str, content: bytes) -> None:
-        self.name, self.content, self.last_seen = name, content, time.monotonic()
-        self.size = 0
-        self.previous = ""  # The token of the file that it replaces, once it has been plotted.
+        self.name = name[:200]
+        self.content = content
+        self.size = len(content)  # In bytes, with all that is computed from it.
+        self.previous = ""  # The token of the file that it replaces, until it has been plotted.
+        self.sheets: tuple[str, ...] = ()
+        self.first_sheet = ""
         self._table: tuple[Options | None, Table | ValueError] = None, ValueError()
         self._chosen: tuple[object, Chosen | ValueError] = None, ValueError()
+
+    def check(self) -> None:
+        """Reads it for the first time. Raises ValueError if no option can make it a table."""
         first = self.table(Options())
         if isinstance(first, Table):
-            self.sheets, self.first_sheet = first.sheets, first.sheet or ""
+            self.sheets = first.sheets
+            self.first_sheet = first.sheet or ""
         elif isinstance(first, AmbiguousError | SheetError):
-            self.sheets = sheet_names(content)
-            self.first_sheet = ""
+            self.sheets = sheet_names(self.content)
         else:
             raise first
-        self.resize(self.size or 2**16 + len(content))
 
     def table(self, options: Options) -> Table | ValueError:
         if (latest := self._table)[0] != options:
@@ -51,7 +53,7 @@ class Upload:
                 table = read_table(self.content, **asdict(options))
                 # The file, its cells, and each row's share of the fits: measured, and rounded up.
                 cells = sum(map(len, table.grid.lines.values()))
-                self.resize(2**19 + len(self.content) + 2 * cells + 600 * len(table.grid.lines))
+                self.size = 2**19 + len(self.content) + 2 * cells + 600 * len(table.grid.lines)
                 latest = self._table = options, table
             except ValueError as error:
                 latest = self._table = options, error.with_traceback(None)
@@ -66,17 +68,6 @@ class Upload:
                 latest = self._chosen = key, error.with_traceback(None)
         return latest[1]
 
-    def resize(self, size: int) -> None:
-        with _lock:
-            if _held(besides=self) + size > MAX_TOTAL:
-                discard_abandoned(SAFE_TIME)
-            if _held(besides=self) + size > MAX_TOTAL:
-                raise ValueError(
-                    f"The server's {MAX_TOTAL >> 20} MB for uploads is full. "
-                    "Clear your present file, try a smaller one, or try again later."
-                )
-            self.size = size
-
     def take_over(self) -> None:
         """Now that it is on show, the file before it is no longer needed."""
         _uploads.pop(self.previous, None)
@@ -84,22 +75,39 @@ class Upload:
 
 
 _uploads: dict[str, Upload] = {}
-_lock = threading.RLock()
 
 
-def _held(besides: Upload) -> int:
-    return sum(each.size for each in list(_uploads.values()) if each is not besides)
+def new_token() -> str:
+    return f"file-{secrets.token_hex(18)}"
 
 
 def store(name: str, content: bytes, replaces: str = "", token: str = "") -> str:
-    """Gives the new token. The file that it replaces stays until this one can be plotted."""
-    upload, token = Upload(name[:200], content), token or secrets.token_urlsafe(24)
-    with _lock:
-        upload.resize(upload.size)  # Another may have come while this one was being read.
-        _uploads[token] = upload
+    """Reads a file and keeps it, or raises ValueError. Gives its token."""
+    token = token or new_token()
+    upload = Upload(name, content)
+    upload.check()
+    keep(token, upload, replaces)
+    return token
+
+
+def keep(token: str, upload: Upload, replaces: str) -> None:
+    """The file that it replaces stays until this one can be plotted."""
+    _uploads[token] = upload
     old = _uploads.get(replaces)
     upload.previous = withdraw(replaces) if old and old.previous in _uploads else replaces
-    return token
+
+
+@contextmanager
+def only(uploads: dict[str, Upload]) -> Iterator[None]:
+    """For a while, these are all the uploads that there are."""
+    others = dict(_uploads)
+    _uploads.clear()
+    _uploads.update(uploads)
+    try:
+        yield
+    finally:
+        _uploads.clear()
+        _uploads.update(others)
 
 
 def refusal(name: str, error: ValueError) -> str:
@@ -113,10 +121,7 @@ def withdraw(token: str) -> str:
 
 
 def find(token: str) -> Upload | None:
-    if upload := _uploads.get(token):
-        upload.last_seen = time.monotonic()
-        find(upload.previous)
-    return upload
+    return _uploads.get(token)
 
 
 def held_tokens() -> dict[str, str]:
@@ -126,13 +131,3 @@ def held_tokens() -> dict[str, str]:
 
 def name(token: str) -> str:
     return upload.name if (upload := find(token)) else "(no longer in memory)"
-
-
-def is_large(token: str) -> bool:
-    return bool((upload := find(token)) and upload.size > LARGE)
-
-
-def discard_abandoned(patience: float = LIFETIME) -> None:
-    for token, upload in list(_uploads.items()):
-        if time.monotonic() - upload.last_seen > patience:
-            _uploads.pop(token, None)

@@ -17,6 +17,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 LAPTOP = {"width": 1366, "height": 768}
 DRAWN = ".lv-axes text"
 BUSY = '.lv-stage[aria-busy="true"]'
+WAITING = f"{BUSY}, .lv-stage[data-waiting]"  # A picture is dimmed only once it is well behind.
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"], #loading:empty'
 
 
@@ -90,7 +91,8 @@ def settle(page):
     while quiet < 4:
         assert time.monotonic() < deadline, "The page is stuck"
         page.wait_for_timeout(70)
-        quiet = quiet + 1 if page.locator(IDLE).count() and not page.locator(BUSY).count() else 0
+        is_quiet = page.locator(IDLE).count() and not page.locator(WAITING).count()
+        quiet = quiet + 1 if is_quiet else 0
 
 
 def navigate(page, lesson):

@@ -68,6 +68,7 @@ export class Panel {
       live.drawNotice(text);
     };
     state.addEventListener("change", () => queueMicrotask(live.onframes));
+    state.addEventListener("change", () => stage.toggleAttribute("data-waiting", state.isWaiting));
     state.addEventListener("interrupt", () => (this.aim = null));
     state.addEventListener("settle", ({ detail }) => live.drawNotice(detail.values.notice.text));
   }

@@ -31,8 +31,13 @@ export class State extends EventTarget {
 
   get request() {
     const request = this.requestFor(this.live ? [...this.done, this.live] : this.done);
-    if (this.hover !== null) request.settings.hover = String(this.hover);
+    if (this.hover !== null && !this.isWaiting) request.settings.hover = String(this.hover);
     return request;
+  }
+
+  // For the outcome of an action. A wish for any other frame would cancel that one.
+  get isWaiting() {
+    return this.checkpoints.length > 0 && !this.live;
   }
 
   // A slider's move is simply a setting, so its frames can be asked for ahead and shared.

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import libraries as peer
 from lossviz import fit, losses
-from lossviz.fitting.starts import trial_count
+from lossviz.fitting.multistart import trial_count
 
 PEERS = {
     "Squared": (losses.Squared(), peer.lstsq, peer.polyfit),

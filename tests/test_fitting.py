@@ -21,7 +21,7 @@ from lossviz import (
     fit,
     suggest_delta,
 )
-from lossviz.fitting import newton, solvers, vertex, window
+from lossviz.fitting import newton, simplex, sliding_window, solvers
 from lossviz.fitting.optimality import is_minimum
 from tests import oracles
 
@@ -178,12 +178,12 @@ def test_no_centre_between_two_points_has_a_fuller_window(seed):
 
 @pytest.mark.parametrize("loss", EVERY, ids=repr)
 def test_a_wrong_answer_is_not_converged_whatever_its_solver_claims(loss, monkeypatch):
-    data, honest = datasets.thermostat(), solvers.METHODS[loss.shape]
-    monkeypatch.setitem(
-        solvers.METHODS,
-        loss.shape,
-        lambda *problem: ((weights + 1e-4, pulls) for weights, pulls in honest(*problem)),
-    )
+    data, prove = datasets.thermostat(), solvers._first_proved
+
+    def prove_wrong_answers(rows, y, loss, honest):
+        return prove(rows, y, loss, ((weights + 1e-4, pulls) for weights, pulls in honest))
+
+    monkeypatch.setattr(solvers, "_first_proved", prove_wrong_answers)
     assert not fit(data.x, data.y, loss).converged
 
 
@@ -191,7 +191,7 @@ def test_a_ridge_and_a_thin_window_are_not_minima():
     between_two_points = np.array([-3.0, 3])
     pulls = Tukey().gradient(between_two_points)
     assert not is_minimum(np.ones((1, 2)), between_two_points, Tukey(), pulls, slack=1e-12)
-    assert not window.is_fullest(np.array([0, 5, 5.5]), centre=0, width=1)
+    assert not sliding_window.is_fullest(np.array([0, 5, 5.5]), centre=0, width=1)
 
 
 def test_exact_fit_with_zero_scale():
@@ -227,7 +227,7 @@ def test_non_convex_losses_let_go_of_far_points(loss):
 
 def test_a_fit_cut_short_says_so(monkeypatch):
     data, whole = datasets.thermostat(), newton.minimise
-    monkeypatch.setattr(vertex, "MAX_SWINGS", 1)
+    monkeypatch.setattr(simplex, "MAX_SWINGS", 1)
     monkeypatch.setattr(newton, "minimise", lambda *arguments: whole(*arguments[:4], 1))
     assert not fit(data.x, data.y, lambda r: abs(r) ** 1.1, 6).converged
     assert not fit(data.x, data.y, Absolute(), 6).converged

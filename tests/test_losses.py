@@ -8,12 +8,15 @@ from numpy.testing import assert_allclose
 from scipy import special
 
 from lossviz import Absolute, Barron, Expectile, Huber, LogCosh, Pinball, Squared, Threshold, Tukey
-from lossviz.losses import REGISTRY
+from lossviz.lessons.lesson import source_of
+from lossviz.losses import LOSSES as REGISTRY
+from lossviz.scene.looks import LOOKS
 
 LOSSES = [
     *(Squared(), Absolute(), Huber(2), Huber(1e-7), Pinball(0.75), Threshold(1.5), LogCosh(0.7)),
     *(Expectile(0.2), Tukey(3), *(Barron(alpha, 1.5) for alpha in (2, 1, 0, -2, 0.3, -math.inf))),
 ]
+LOSSES += [loss() for loss in REGISTRY.values() if loss not in map(type, LOSSES)]
 R = np.array([-7.3, -2.4, -0.9, -0.01, 0.02, 0.6, 1.7, 2.9, 11])
 
 
@@ -24,6 +27,7 @@ def evaluate(latex, r):
         (r"\\tfrac\{1\}\{2\}", "0.5"),
         (r"\\lvert r \\rvert", "abs(r)"),
         (r"\\le", "<="),
+        (r"\\ge", ">="),
         (r"\\cdot", "*"),
         (r"\\(?=[a-z])", ""),
         (r"\^\{(.*?)\}", r"**(\1)"),
@@ -37,7 +41,7 @@ def evaluate(latex, r):
             return eval(value, {**vars(math), "r": r})
 
 
-@pytest.mark.parametrize("loss", LOSSES, ids=repr)
+@pytest.mark.parametrize("loss", [each for each in LOSSES if each.formula != "f(r)"], ids=repr)
 def test_formula_gives_the_value(loss):
     assert_allclose([evaluate(loss.formula, r) for r in R], loss.value(R), rtol=1e-5)
 
@@ -57,16 +61,20 @@ def test_immutable_and_elementwise(loss):
     assert loss.gradient([[1, -2]]).tolist() == [[loss.gradient(1.0), loss.gradient(-2.0)]]
 
 
-def test_every_registered_loss_is_tested_and_has_a_look_of_its_own():
-    assert {type(loss) for loss in LOSSES} == set(REGISTRY)
-    for declared in "name", "label", "colours":
-        assert len({getattr(loss, declared) for loss in REGISTRY}) == len(REGISTRY)
-    for loss in REGISTRY:
+def test_no_two_losses_look_alike():
+    assert len({each.on_light for each in LOOKS.values()}) == len(LOOKS)
+
+
+def test_every_registered_loss_names_its_source():
+    for loss in REGISTRY.values():
         assert len(loss.parameters) == len(dataclasses.fields(loss))
         assert re.search(r"\b(17|18|19|20)\d\d\b", loss.__doc__), "the docstring names a source"
 
 
-@pytest.mark.parametrize("loss", [each for each in LOSSES if each != Huber(1e-7)], ids=repr)
+DECLARING = [each for each in LOSSES if each.shape != "unknown" and each != Huber(1e-7)]
+
+
+@pytest.mark.parametrize("loss", DECLARING, ids=repr)
 def test_what_a_loss_declares_is_true(loss):
     r = np.arange(-4000, 4001) / 200
     bends = np.diff(loss.value(r), 2)
@@ -77,6 +85,18 @@ def test_what_a_loss_declares_is_true(loss):
     sizes = [10 if each.in_units_of_y else 1 for each in loss.parameters]
     scaled = type(loss)(*np.multiply(dataclasses.astuple(loss), sizes))
     assert_allclose(scaled.value(10 * R), 10**loss.power * loss.value(R))
+
+
+def test_the_source_on_show_is_only_the_mathematics():
+    assert source_of(Squared).endswith(
+        "return r**2 / 2\n\n    def gradient(self, r: Floats) -> Floats:\n        return r\n"
+    )
+    for loss in REGISTRY.values():
+        assert not re.search("dtype|curvature|shape =|@", source_of(loss))
+
+
+def test_a_gradient_is_never_the_callers_own_array():
+    assert not np.shares_memory(Squared().gradient(R), R)
 
 
 def test_huber_table():

@@ -1,17 +1,15 @@
 """Polynomial fits at the minimum of a loss."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lossviz.checks import Floats, finite_array, real_array, same_length
 from lossviz.display import summary
-from lossviz.fitting import blurring, window
 from lossviz.fitting.basis import Basis
 from lossviz.fitting.equation import equation
-from lossviz.fitting.flat import flat_stretch
-from lossviz.fitting.sampling import middle, typical_size
+from lossviz.fitting.sampling import typical_size
 from lossviz.fitting.solvers import solve
 from lossviz.losses import Absolute, Loss, LossLike, Tukey, as_loss
 
@@ -72,41 +70,11 @@ def fit(x: ArrayLike, y: ArrayLike, loss: LossLike, degree: int = 3) -> Fit:
 
 def fit_basis(basis: Basis, y: ArrayLike, loss: LossLike) -> Fit:
     """`fit`, for many fits that share their x and degree."""
-    y, loss, rows = finite_array("y", y), as_loss(loss), basis.rows
+    y = finite_array("y", y)
+    loss = as_loss(loss)
     same_length(x=basis.x, y=y)
-    if loss.shape == "step":
-        return _fit_window(basis, y, loss)
-    level = middle(y)  # Taken out first, so that an offset in y costs no digits.
-    solver = blurring.solve if loss.shape == "any" else solve
-    weights, residuals, converged = solver(rows, y - level, loss)
-    found = Fit(loss, converged, residuals, basis, weights, level)
-    return found if basis.degree else _centred(found, y)
-
-
-def _centred(constant: Fit, y: Floats) -> Fit:
-    """The middle of the constants that tie with this one."""
-    loss, tolerance = constant.loss, 1e-12
-    if loss.shape == "any":
-        loss, tolerance = blurring.Blurred(loss, 1e-7 * (typical_size(y - middle(y)) or 1)), 1e-7
-    with np.errstate(all="ignore"):
-        low, high = flat_stretch(y, loss, float(constant.predict(0)), tolerance)
-    if low == high:
-        return constant
-    centre = low / 2 + high / 2
-    return replace(
-        constant, residuals=centre - y, weights=np.zeros(1), level=centre, stretch=(low, high)
-    )
-
-
-def _fit_window(basis: Basis, y: Floats, loss: Loss) -> Fit:
-    if basis.degree:
-        raise ValueError(f"{loss.name} loss has no slope to follow, so it fits degree 0 only")
-    centre = window.fullest(y, width := max(loss.kinks))
-    held = y[np.abs(centre - y) <= width]
-    low, high = float(held.max() - width), float(held.min() + width)
-    stretch = (low, high) if high - low > 1e-12 * width else None
-    converged = window.is_fullest(y, centre, width)
-    return Fit(loss, converged, centre - y, basis, np.zeros(1), centre, stretch)
+    weights, level, residuals, converged, stretch = solve(basis.rows, y, loss)
+    return Fit(loss, converged, residuals, basis, weights, level, stretch)
 
 
 def noise_level(robust: Fit) -> float:

@@ -5,19 +5,23 @@ from collections.abc import Callable
 import numpy as np
 
 from lossviz.checks import Floats
+from lossviz.fitting.sampling import middle, typical_size
+from lossviz.fitting.smoothing import Smoothed
 from lossviz.losses import Loss
 
 FIRST_STEP = 1e-6  # Of the residuals' size. A narrower stretch is taken for a point.
 FURTHEST = 1e12  # Times that first step. A stretch that goes on beyond has no end.
 
 
-def flat_stretch(y: Floats, loss: Loss, best: float, tolerance: float) -> tuple[float, float]:
-    """Its two ends, which are both `best` if no neighbour ties with it, or if there is no end.
-
-    The pulls count as balanced if they cancel to within this `tolerance`.
-    """
-    if loss.shape == "wedge":
+@np.errstate(all="ignore")  # The search for an end may stray to where the loss overflows.
+def flat_stretch(y: Floats, loss: Loss, best: float) -> tuple[float, float]:
+    """Its two ends, which are both `best` if no neighbour ties with it, or if there is no end."""
+    if loss.shape == "piecewise linear":
         return _between_ranks(y, loss, best)
+    tolerance = 1e-12  # The pulls count as balanced if they cancel to within this.
+    if loss.shape == "unknown":  # Slopes that come from differences have fewer digits.
+        tolerance = 1e-7
+        loss = Smoothed(loss, tolerance * (typical_size(y - middle(y)) or 1))
     values = loss.value(best - y)
     ceiling = values.sum() + tolerance * np.abs(values).sum()
 
@@ -54,9 +58,9 @@ def _last_tie(ties: Callable[[float], bool], best: float, step: float) -> float:
     if inside == best:
         return best
     for _ in range(40):
-        middle = inside / 2 + outside / 2
-        if ties(middle):
-            inside = middle
+        halfway = inside / 2 + outside / 2
+        if ties(halfway):
+            inside = halfway
         else:
-            outside = middle
+            outside = halfway
     return inside

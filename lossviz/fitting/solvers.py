@@ -1,49 +1,85 @@
-"""Which method finds the minimum of each shape of loss.
-
-A method proposes answers, quickest first, and the first that proves to be a minimum is taken.
-"""
+"""The one place where a loss's shape chooses the method that finds its minimum."""
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.fitting import newton, wedge
+from lossviz.fitting import newton, quantile_regression, sliding_window, smoothing
 from lossviz.fitting.basis import least_squares
+from lossviz.fitting.flat import flat_stretch
+from lossviz.fitting.multistart import best_starts
 from lossviz.fitting.optimality import is_minimum
-from lossviz.fitting.sampling import subsample
-from lossviz.fitting.starts import best_starts
+from lossviz.fitting.sampling import middle, subsample
 from lossviz.losses import Loss
 
-SAMPLE_ROWS = 3000
+SAMPLE_ROWS = 3000  # A larger sample starts Newton's method nearer the answer, but costs more.
+QUICK_STEPS = 15  # Newton steps before the simplex method is tried. A usual fit takes under 10.
 
 Proposals = Iterator[tuple[Floats, Floats]]  # Weights, and the pulls that should balance there.
 
 
-def solve(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, Floats, bool]:
-    """The best weights, their residuals, and whether they are confirmed to be a minimum."""
-    for weights, pulls in METHODS[loss.shape](rows, y, loss):
+class Solution(NamedTuple):
+    """The curve is weights · rows + level."""
+
+    weights: Floats
+    level: float
+    residuals: Floats
+    converged: bool
+    stretch: tuple[float, float] | None = None
+
+
+def solve(rows: Floats, y: Floats, loss: Loss) -> Solution:
+    level = middle(y)  # Taken out first, so that an offset in y costs no digits.
+    centred = y - level
+    match loss.shape:
+        case "quadratic":
+            found = _first_proved(rows, centred, loss, _normal_equations(rows, centred, loss))
+        case "piecewise linear":
+            found = _first_proved(rows, centred, loss, _simplex(rows, centred, loss))
+        case "smooth":
+            found = _first_proved(rows, centred, loss, _newton(rows, centred, loss))
+        case "unknown":
+            found = smoothing.solve(rows, centred, loss)
+        case "step":
+            return _sliding_window(rows, y, loss)
+    weights, residuals, converged = found
+    if len(rows) == 1:  # A constant: many may tie, and then their middle is the answer.
+        low, high = flat_stretch(y, loss, weights.item() + level)
+        if low < high:
+            centre = low / 2 + high / 2
+            return Solution(np.zeros(1), centre, centre - y, converged, (low, high))
+    return Solution(weights, level, residuals, converged)
+
+
+def _first_proved(
+    rows: Floats, y: Floats, loss: Loss, proposals: Proposals
+) -> tuple[Floats, Floats, bool]:
+    """A method proposes answers, quickest first. If none proves to be a minimum, the last."""
+    for weights, pulls in proposals:
         r = weights.dot(rows) - y
-        if is_minimum(rows, r, loss, pulls, slack=1e-13 * math.hypot(*weights.tolist()) + 1e-300):
+        rounding = 1e-13 * math.hypot(*weights.tolist()) + 1e-300
+        if is_minimum(rows, r, loss, pulls, slack=rounding):
             return weights, r, True
     return weights, r, False
 
 
-def _parabola(rows: Floats, y: Floats, loss: Loss) -> Proposals:
+def _normal_equations(rows: Floats, y: Floats, loss: Loss) -> Proposals:
     weights = least_squares(rows, y)
     yield weights, y
     yield newton.minimise(rows, y, loss, weights, caution=0)
 
 
-def _wedge(rows: Floats, y: Floats, loss: Loss) -> Proposals:
+def _simplex(rows: Floats, y: Floats, loss: Loss) -> Proposals:
     """Two straight sides that meet at zero are pinball loss, times a constant."""
     falling, rising = loss.gradient(np.array([-1.0, 1.0])).tolist()
-    weights, pulls = wedge.minimise(rows, y, tau=-falling / (rising - falling))
+    weights, pulls = quantile_regression.minimise(rows, y, tau=-falling / (rising - falling))
     yield weights, pulls * (rising - falling)
 
 
-def _smooth(rows: Floats, y: Floats, loss: Loss) -> Proposals:
+def _newton(rows: Floats, y: Floats, loss: Loss) -> Proposals:
     if not loss.convex:
         yield newton.minimise(rows, y, loss, best_starts(rows, y, loss)[0])
         return
@@ -51,13 +87,24 @@ def _smooth(rows: Floats, y: Floats, loss: Loss) -> Proposals:
     caution = 1.0
     if len(y) > 2 * SAMPLE_ROWS:
         sample = subsample(len(y), SAMPLE_ROWS)
-        start, caution = newton.minimise(rows[:, sample], y[sample], loss, start, 15)[0], 0.0
-    yield newton.minimise(rows, y, loss, start, 15, caution)
+        start, _ = newton.minimise(rows[:, sample], y[sample], loss, start, QUICK_STEPS)
+        caution = 0.0
+    yield newton.minimise(rows, y, loss, start, QUICK_STEPS, caution)
     # Newton is slow when the rounded part of the loss is narrow. Such a loss is nearly absolute
     # loss, and if that part is narrower than rounding error, the two cannot be told apart.
-    start, pulls = wedge.minimise(rows, y, 0.5)
+    start, pulls = quantile_regression.minimise(rows, y, tau=0.5)
     yield start, 2 * pulls * np.abs(loss.gradient(start.dot(rows) - y)).max()
     yield newton.minimise(rows, y, loss, start)
 
 
-METHODS = {"parabola": _parabola, "wedge": _wedge, "smooth": _smooth}
+def _sliding_window(rows: Floats, y: Floats, loss: Loss) -> Solution:
+    if len(rows) > 1:
+        raise ValueError(f"{loss.name} loss has no slope to follow, so it fits degree 0 only")
+    width = max(loss.kinks)
+    centre = sliding_window.fullest(y, width)
+    held = y[np.abs(centre - y) <= width]
+    low = float(held.max() - width)
+    high = float(held.min() + width)
+    stretch = (low, high) if high - low > 1e-12 * width else None
+    converged = sliding_window.is_fullest(y, centre, width)
+    return Solution(np.zeros(1), centre, centre - y, converged, stretch)

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
 
 from lossviz.losses import Loss
@@ -104,4 +105,14 @@ class Lesson:
 
     def source_code(self, settings: Settings) -> str:
         shown = [*self.source(settings), *map(type, self.losses(settings).values())]
-        return "\n\n".join(map(inspect.getsource, shown))
+        return "\n\n".join(map(source_of, shown))
+
+
+@cache
+def source_of(code: Any) -> str:
+    """Of a loss, only its mathematics: what follows its gradient is for the solvers."""
+    if not (isinstance(code, type) and issubclass(code, Loss)):
+        return inspect.getsource(code)
+    whole = inspect.getsource(code)
+    last_method = inspect.getsource(code.value if code.gradient is Loss.gradient else code.gradient)
+    return whole[whole.index("class ") : whole.index(last_method) + len(last_method)]

@@ -12,7 +12,7 @@ def by_size(limit: float, within: str, beyond: str) -> str:
 
 
 def by_side(too_high: str, too_low: str) -> str:
-    return _cases(f"{too_high} & r > 0", rf"{too_low} & r \le 0")
+    return _cases(rf"{too_high} & r \ge 0", f"{too_low} & r < 0")
 
 
 def _cases(first: str, second: str) -> str:

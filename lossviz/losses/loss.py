@@ -4,7 +4,9 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Literal
+from functools import wraps
+from inspect import isfunction
+from typing import Any, ClassVar, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +14,7 @@ from numpy.typing import ArrayLike
 from lossviz.checks import Floats
 from lossviz.losses.parameters import Parameter
 
-Shape = Literal["parabola", "wedge", "smooth", "step", "any"]
+Shape = Literal["quadratic", "piecewise linear", "smooth", "step", "unknown"]
 
 # These describe one particular `value`, so they do not pass to a subclass that has another.
 FACTS = ("gradient", "curvature", "formula", "shape", "convex", "capped", "kinks", "seams")
@@ -25,15 +27,12 @@ class Loss(ABC):
     Each default below assumes nothing, and what a loss declares instead is trusted.
     """
 
-    name: ClassVar[str] = "yours"  # In links and style sheets.
+    name: ClassVar[str] = "yours"  # In links and style sheets. `register` sets it.
     label: ClassVar[str] = "Your loss"
-    colours: ClassVar[tuple[str, str]] = "#1c2430", "#eef2f7"  # On light, and on dark.
-    dashes: ClassVar[tuple[float, ...]] = ()  # For a curve that often lies on top of another.
     best_constant: ClassVar[str] = "best constant"
     parameters: ClassVar[tuple[Parameter, ...]] = ()  # One for each field, in order.
     power: ClassVar[int] = 2  # The penalty has the units of y to this power.
-    robustness: ClassVar[int] = 0  # A page finds outliers with the most robust loss on show.
-    shape: ClassVar[Shape] = "any"  # Chooses the method by which `fit` finds the minimum.
+    shape: ClassVar[Shape] = "unknown"  # Chooses the method by which `fit` finds the minimum.
 
     @abstractmethod
     def value(self, r: Floats) -> Floats:
@@ -82,14 +81,47 @@ class Loss(ABC):
             parameter.check(field.name, getattr(self, field.name))
 
     def __init_subclass__(cls) -> None:
-        def age(name: str) -> int:
-            return next(age for age, base in enumerate(cls.__mro__) if name in vars(base))
-
+        for name in "value", "gradient", "curvature":
+            if isfunction(vars(cls).get(name)):
+                setattr(cls, name, _on_floats(vars(cls)[name]))
         for fact in FACTS:
-            if age(fact) > age("value"):
+            if _generations_up(cls, fact) > _generations_up(cls, "value"):
                 setattr(cls, fact, vars(Loss)[fact])
-        if age("shape") > age("gradient"):  # A new gradient must be checked against the value.
-            cls.shape = "any"
+        if _generations_up(cls, "shape") > _generations_up(cls, "gradient"):
+            cls.shape = "unknown"  # A new gradient must be checked against the value.
+
+
+def _generations_up(cls: type, name: str) -> int:
+    """0 if the class defines this name itself, 1 if its parent does, and so on."""
+    return next(count for count, base in enumerate(cls.__mro__) if name in vars(base))
+
+
+def _on_floats(method: Callable[[Loss, Floats], Any]) -> Callable[[Loss, ArrayLike], Any]:
+    """Callers may pass a list or a number. The method itself always sees an array of floats."""
+
+    @wraps(method)
+    def converted(self: Loss, r: ArrayLike) -> Any:
+        r = np.asanyarray(r, dtype=float)
+        result = method(self, r)
+        if result is r:
+            result = r.copy()  # The caller may go on to change either one.
+        if r.ndim == 0:
+            return np.asarray(result)[()]  # A number for a number.
+        return result
+
+    return converted
+
+
+LOSSES: dict[str, type[Loss]] = {}
+LossClass = TypeVar("LossClass", bound=type[Loss])
+
+
+def register(loss: LossClass) -> LossClass:
+    """Offers a loss on every page. Links know it by its class's name, in lower case."""
+    loss.name = loss.__name__.lower()
+    loss.label = vars(loss).get("label", loss.__name__)
+    LOSSES[loss.name] = loss
+    return loss
 
 
 @dataclass(frozen=True)
@@ -162,5 +194,6 @@ def _advice(error: Exception) -> str:
 
 def slope(function: Callable[[Floats], Floats], r: Floats, step: Floats | float) -> Floats:
     """The function's average slope from r − step to r + step."""
-    left, right = np.subtract(r, step), np.add(r, step)
+    left = np.subtract(r, step)
+    right = np.add(r, step)
     return (function(right) - function(left)) / (right - left)

@@ -8,7 +8,7 @@ import numpy as np
 from lossviz.checks import Floats
 from lossviz.losses import latex
 from lossviz.losses.classic import Squared
-from lossviz.losses.loss import Loss
+from lossviz.losses.loss import Loss, register
 from lossviz.losses.parameters import ALPHA, DELTA, TAU, C
 
 BARRON_NAMES = {
@@ -20,6 +20,14 @@ BARRON_NAMES = {
 }
 
 
+def log_cosh(z: Floats) -> Floats:
+    """log(cosh(z)), which as written would round to 0 near zero, and overflow far from it."""
+    near = np.minimum(abs(z), 20)  # Further out, the curve is a line.
+    cosh_less_one = 2 * np.sinh(near / 2) ** 2
+    return np.log1p(cosh_less_one) + (abs(z) - near)
+
+
+@register
 @dataclass(frozen=True)
 class LogCosh(Loss):
     """δ² log cosh(r/δ): Huber's shape without the seam.
@@ -31,27 +39,27 @@ class LogCosh(Loss):
     delta: float = 1.0
 
     def value(self, r: Floats) -> Floats:
-        size = np.abs(r) / self.delta
-        near = np.minimum(size, 20)  # Further out cosh overflows, and the curve is a line.
-        cosh_less_one = 2 * np.sinh(near / 2) ** 2  # cosh itself rounds to 1 near zero.
-        return self.delta**2 * (np.log1p(cosh_less_one) + (size - near))
+        return self.delta**2 * log_cosh(r / self.delta)
 
     def gradient(self, r: Floats) -> Floats:
-        return self.delta * np.tanh(np.divide(r, self.delta))
+        return self.delta * np.tanh(r / self.delta)
 
     def curvature(self, r: Floats) -> Floats:
-        return 1 - np.tanh(np.divide(r, self.delta)) ** 2
+        return 1 - np.tanh(r / self.delta) ** 2
 
-    name, label, best_constant = "logcosh", "Log-cosh", "log-cosh estimate"
-    colours, dashes = ("#006f80", "#7fe3f0"), (1.6, 0.5)
-    shape, convex, capped = "smooth", True, True
-    parameters, robustness = (DELTA,), 2
+    label = "Log-cosh"
+    best_constant = "log-cosh estimate"
+    parameters = (DELTA,)
+    shape = "smooth"
+    convex = True
+    capped = True
 
     @property
     def formula(self) -> str:
         return rf"{latex.number(self.delta**2)} \log(\cosh(r / {latex.number(self.delta)}))"
 
 
+@register
 @dataclass(frozen=True)
 class Expectile(Loss):
     """(1 − τ)r² when too high, and τr² when too low.
@@ -62,10 +70,10 @@ class Expectile(Loss):
     tau: float = 0.5
 
     def weight(self, r: Floats) -> Floats:
-        return self.tau + (1 - 2 * self.tau) * np.greater(r, 0)
+        return np.where(r > 0, 1 - self.tau, self.tau)
 
     def value(self, r: Floats) -> Floats:
-        return self.weight(r) * np.square(r, dtype=float)
+        return self.weight(r) * r**2
 
     def gradient(self, r: Floats) -> Floats:
         return 2 * self.weight(r) * r
@@ -73,16 +81,18 @@ class Expectile(Loss):
     def curvature(self, r: Floats) -> Floats:
         return 2 * self.weight(r)
 
-    name, label, best_constant = "expectile", "Expectile", "τ-expectile"
-    colours, dashes = ("#6b4226", "#dcc5a0"), (0.6, 0.35, 0.01, 0.35, 0.01, 0.35)
-    shape, convex, seams = "smooth", True, (0.0,)
+    best_constant = "τ-expectile"
     parameters = (TAU,)
+    shape = "smooth"
+    convex = True
+    seams = (0.0,)
 
     @property
     def formula(self) -> str:
         return latex.by_side(f"{latex.number(1 - self.tau)} r^2", f"{latex.number(self.tau)} r^2")
 
 
+@register
 @dataclass(frozen=True)
 class Tukey(Loss):
     """c²/6 · (1 − (1 − (r/c)²)³) within c, and flat beyond: a far point does not pull at all.
@@ -94,7 +104,7 @@ class Tukey(Loss):
 
     def u(self, r: Floats) -> Floats:
         """(r/c)², which stops at 1."""
-        return np.minimum(np.abs(r) / self.c, 1) ** 2
+        return np.minimum(abs(r) / self.c, 1) ** 2
 
     def value(self, r: Floats) -> Floats:
         u = self.u(r)
@@ -107,10 +117,10 @@ class Tukey(Loss):
         u = self.u(r)
         return (1 - u) * (1 - 5 * u)
 
-    name, label, best_constant = "tukey", "Tukey", "densest cluster"
-    colours, dashes = ("#4b35b0", "#b3a5ff"), (1, 0.35, 0.3, 0.35)
-    shape, capped = "smooth", True
-    parameters, robustness = (C,), 5
+    best_constant = "densest cluster"
+    parameters = (C,)
+    shape = "smooth"
+    capped = True
 
     @property
     def seams(self) -> tuple[float, ...]:
@@ -118,10 +128,12 @@ class Tukey(Loss):
 
     @property
     def formula(self) -> str:
-        c, top = latex.number(self.c), latex.number(self.c**2 / 6)
+        c = latex.number(self.c)
+        top = latex.number(self.c**2 / 6)
         return latex.by_size(self.c, rf"{top} (1 - (1 - (r / {c})^2)^3)", top)
 
 
+@register
 @dataclass(frozen=True)
 class Barron(Loss):
     """s² · (2 − α)/α · ((1 + (r/s)²/(2 − α))^(α/2) − 1), and its limits at α = 2, 0 and −∞.
@@ -134,7 +146,8 @@ class Barron(Loss):
     scale: float = 1.0
 
     def value(self, r: Floats) -> Floats:
-        u, alpha = np.divide(r, self.scale) ** 2, self.alpha
+        u = (r / self.scale) ** 2
+        alpha = self.alpha
         if alpha == 2:
             penalty = u / 2
         elif alpha == 0:
@@ -147,24 +160,25 @@ class Barron(Loss):
 
     def weight(self, r: Floats) -> Floats:
         """The share of squared loss's pull that is left at r."""
-        u, alpha = np.divide(r, self.scale) ** 2, self.alpha
-        if alpha == 2:
+        u = (r / self.scale) ** 2
+        if self.alpha == 2:
             return np.ones_like(u)
-        if alpha == -np.inf:
+        if self.alpha == -np.inf:
             return np.exp(-u / 2)
-        return np.exp((alpha / 2 - 1) * np.log1p(u / (2 - alpha)))
+        return np.exp((self.alpha / 2 - 1) * np.log1p(u / (2 - self.alpha)))
 
     def gradient(self, r: Floats) -> Floats:
         return self.weight(r) * r
 
     def curvature(self, r: Floats) -> Floats:
-        u, alpha = np.divide(r, self.scale) ** 2, self.alpha
-        return self.weight(r) * (1 if alpha == 2 else 1 - u / (1 + u / (2 - alpha)))
+        if self.alpha == 2:
+            return np.ones_like(r)
+        u = (r / self.scale) ** 2
+        return self.weight(r) * (1 - u / (1 + u / (2 - self.alpha)))
 
-    name, label, best_constant = "barron", "Barron", "Barron estimate"
-    colours, dashes = ("#556b00", "#b8d94a"), (0.3, 0.35, 0.3, 0.8)
+    best_constant = "Barron estimate"
+    parameters = (ALPHA, DELTA)
     shape = "smooth"
-    parameters, robustness = (ALPHA, DELTA), 4
 
     @property
     def convex(self) -> bool:
@@ -180,7 +194,9 @@ class Barron(Loss):
 
     @property
     def formula(self) -> str:
-        u, alpha, factor = f"(r / {latex.number(self.scale)})^2", self.alpha, self.scale**2
+        u = f"(r / {latex.number(self.scale)})^2"
+        alpha = self.alpha
+        factor = self.scale**2
         if alpha == 2:
             return Squared.formula
         if alpha == 0:

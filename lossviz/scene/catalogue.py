@@ -9,7 +9,9 @@ from lossviz.losses.parameters import DELTA
 from lossviz.scene.controls import Settings, Slider
 from lossviz.scene.stops import log_stops, significant
 
+# By name, and never by place in the registry: links leave out defaults, so those must not move.
 CLASSIC = ("squared", "absolute", "huber")
+FEATURED = (*CLASSIC, "pinball", "threshold")
 
 
 def make(name: str, settings: Settings) -> Loss:

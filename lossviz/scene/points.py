@@ -38,9 +38,10 @@ class Points:
 
     def rough_fit(self, loss: Loss, count: int) -> Fit:
         """The fit to this many of the points, with the residuals of all."""
-        some, rows, level = subsample(len(self.x), count), self.basis.rows, middle(self.y)
-        weights, _, converged = solve(rows[:, some], self.y[some] - level, loss)
-        return Fit(loss, converged, weights.dot(rows) + level - self.y, self.basis, weights, level)
+        some = subsample(len(self.x), count)
+        weights, level, _, converged, _ = solve(self.basis.rows[:, some], self.y[some], loss)
+        residuals = weights.dot(self.basis.rows) + level - self.y
+        return Fit(loss, converged, residuals, self.basis, weights, level)
 
     def position(self, point_id: int) -> int | None:
         index = int(self.ids.searchsorted(point_id))

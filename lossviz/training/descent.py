@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from lossviz.checks import Floats, between, finite_array, whole
 from lossviz.fitting import Basis, Fit, fit_basis
-from lossviz.fitting.blurring import Blurred
+from lossviz.fitting.smoothing import Smoothed
 from lossviz.losses import Loss, LossLike
 from lossviz.training.loop import gradient_descent, in_batches
 from lossviz.training.optimisers import PLAIN, Optimiser
@@ -47,7 +47,7 @@ def descend(
     optimum, problem = fit_basis(basis, y, loss), pose(basis, y, rescale)
     sloped = optimum.loss
     if type(sloped).gradient is Loss.gradient:  # Differences need a step that suits the data.
-        sloped = Blurred(sloped, 1e-6 * problem.yardstick)
+        sloped = Smoothed(sloped, 1e-6 * problem.yardstick)
     batches = in_batches(problem.features, y, batch_size, seed)
     weights = _first_weights(basis, problem, start)
     steps = gradient_descent(sloped.gradient, batches, weights, learning_rate, optimiser)

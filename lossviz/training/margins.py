@@ -19,7 +19,10 @@ class ZeroOne(Loss):
     def value(self, m: Floats) -> Floats:
         return 1.0 * (m <= 0)
 
-    name, label, kinks, formula = "zero-one", "0–1", (0.0,), r"[m \le 0]"
+    name = "zero-one"
+    label = "0–1"
+    kinks = (0.0,)
+    formula = r"[m \le 0]"
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,11 @@ class Hinge(Loss):
     def curvature(self, m: Floats) -> Floats:
         return (np.abs(1 - m) < self.rounding / 2) / self.rounding
 
-    name, label, kinks, convex, formula = "hinge", "Hinge", (1.0,), True, r"\max(0, 1 - m)"
+    name = "hinge"
+    label = "Hinge"
+    kinks = (1.0,)
+    convex = True
+    formula = r"\max(0, 1 - m)"
 
 
 @dataclass(frozen=True)
@@ -51,9 +58,13 @@ class Logistic(Loss):
         return -sigmoid(-m)
 
     def curvature(self, m: Floats) -> Floats:
-        return (wrong := sigmoid(-m)) * (1 - wrong)
+        wrong = sigmoid(-m)
+        return wrong * (1 - wrong)
 
-    name, label, convex, formula = "entropy", "Logistic", True, r"\log(1 + e^{-m})"
+    name = "entropy"
+    label = "Logistic"
+    convex = True
+    formula = r"\log(1 + e^{-m})"
 
 
 @dataclass(frozen=True)
@@ -69,7 +80,10 @@ class Exponential(Loss):
     def curvature(self, m: Floats) -> Floats:
         return np.exp(-m)
 
-    name, label, convex, formula = "exponential", "Exponential", True, "e^{-m}"
+    name = "exponential"
+    label = "Exponential"
+    convex = True
+    formula = "e^{-m}"
 
 
 @dataclass(frozen=True)
@@ -85,7 +99,10 @@ class SquaredMargin(Loss):
     def curvature(self, m: Floats) -> Floats:
         return np.full_like(m, 2)
 
-    name, label, convex, formula = "squared", "Squared", True, "(1 - m)^2"
+    name = "squared"
+    label = "Squared"
+    convex = True
+    formula = "(1 - m)^2"
 
 
 @dataclass(frozen=True)
@@ -101,7 +118,9 @@ class Focal(Loss):
         wrong = sigmoid(-m)
         return -(wrong**self.gamma) * (self.gamma * (1 - wrong) * np.logaddexp(0, -m) + wrong)
 
-    name, label, formula = "focal", "Focal", r"(1 + e^m)^{-\gamma} \log(1 + e^{-m})"
+    name = "focal"
+    label = "Focal"
+    formula = r"(1 + e^m)^{-\gamma} \log(1 + e^{-m})"
 
 
 def best_score(loss: Loss, p: Floats) -> Floats:
@@ -128,9 +147,8 @@ class WithRidge(Loss):
         return np.concatenate([self.loss.gradient(r[:-2]), self.strength * r[-2:]])
 
     def curvature(self, r: Floats) -> Floats:
-        stiffness = np.maximum(
-            self.loss.curvature(r[:-2]), 1e-6
-        )  # The bias has no ridge to hold it.
+        least = 1e-6  # The bias has no ridge to hold it.
+        stiffness = np.maximum(self.loss.curvature(r[:-2]), least)
         return np.concatenate([stiffness, [self.strength] * 2])
 
     convex = True  # Focal loss is not quite, but its slopes guide the search well enough.

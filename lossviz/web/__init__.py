@@ -8,7 +8,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from lossviz.losses import REGISTRY, Loss
+from lossviz.losses import LOSSES
+from lossviz.scene.looks import look
 
 FOLDER = Path(__file__).parent
 IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
@@ -37,13 +38,13 @@ def script(entry: Path) -> str:
 @cache
 def styles() -> str:
     sheets = (FOLDER / name for name in ("marks.css", "controls.css", "layout.css"))
-    return "\n".join([*map(_look, REGISTRY), *(each.read_text("utf-8") for each in sheets)])
+    return "\n".join([*map(_rules, LOSSES), *(each.read_text("utf-8") for each in sheets)])
 
 
-def _look(loss: type[Loss]) -> str:
-    light, dark = loss.colours
-    dashes = " ".join(f"{length}em" for length in loss.dashes) or "none"
+def _rules(name: str) -> str:
+    on_light, on_dark, dashes = look(name)
+    pattern = " ".join(f"{length}em" for length in dashes) or "none"
     return (
-        f".lv .{loss.name} {{ --ink: {light}; --dash: {dashes}; }}\n"
-        f".lv.dark .{loss.name} {{ --ink: {dark}; }}"
+        f".lv .{name} {{ --ink: {on_light}; --dash: {pattern}; }}\n"
+        f".lv.dark .{name} {{ --ink: {on_dark}; }}"
     )

@@ -10,13 +10,14 @@ import plotly.graph_objects as go
 from lossviz import web
 from lossviz.losses import LOSSES
 from lossviz.scene.controls import Texts
+from lossviz.scene.looks import look
 from lossviz.scene.plot import Axis, Mark, Plot
 from lossviz.scene.scene import Scene
 
 SYMBOLS = {"dots": "circle", "crosses": "x-thin", "halos": "circle-open", "pins": "diamond"}
 # The panel's own colours for a light page, which come first in its style sheet.
 TOKENS = re.findall(r"--([\w-]+): (#\w+);", (web.FOLDER / "marks.css").read_text("utf-8"))
-COLOURS = dict(reversed(TOKENS)) | {name: loss.colours[0] for name, loss in LOSSES.items()}
+COLOURS = dict(reversed(TOKENS)) | {name: look(name).on_light for name in LOSSES}
 COLOURS |= {"band": COLOURS["huber"], **dict.fromkeys(["guide", "axis", "truth"], COLOURS["quiet"])}
 INK = "#1c2430"
 

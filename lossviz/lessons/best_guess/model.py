@@ -8,7 +8,7 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.fitting import Fit, fit
-from lossviz.losses import LOSSES, Loss
+from lossviz.losses import Loss
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.plot import Axis
@@ -18,7 +18,6 @@ from lossviz.scene.stops import significant
 FIVE = "72 71 73 1000 72"
 MOST_READINGS = 50
 NORMAL = np.array([NormalDist().inv_cdf((i + 0.5) / 25) for i in range(25)])
-FEATURED = tuple(LOSSES)[:5]  # These always have a card.
 RANGES = {"wide": (40, 300), "close": (69, 76), "skewed": (30, 80)}
 
 
@@ -69,7 +68,8 @@ def value_axis(settings: Settings) -> Axis:
 
 def best_fits(settings: Settings) -> dict[str, Fit]:
     points = readings(settings)
-    return {n: _best(points, catalogue.make(n, settings)) for n in (*FEATURED, settings["loss"])}
+    names = [*catalogue.FEATURED, settings["loss"]]
+    return {name: _best(points, catalogue.make(name, settings)) for name in names}
 
 
 def best_guesses(settings: Settings) -> dict[str, float]:

@@ -48,7 +48,9 @@ GAMMAS = even_stops(0, 5, 0.05)
 
 def margin_controls(settings: Settings) -> Iterator[Control]:
     labels = {name: loss.label for name, loss in LOSSES.items()}
-    yield Several("losses", "Losses", list(LOSSES)[:5], labels)
+    yield Several(
+        "losses", "Losses", ["zero-one", "hinge", "logistic", "exponential", "squared"], labels
+    )
     place = "side" if "focal" in settings["losses"] else "hidden"
     yield Slider("gamma", "γ: how far focal loss ignores easy points", 2.0, GAMMAS, place=place)
     yield Count(

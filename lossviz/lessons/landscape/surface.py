@@ -6,6 +6,7 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.lessons.landscape.model import INTERCEPTS, SLOPES, Landscape
+from lossviz.scene.looks import look
 from lossviz.scene.plot import Axis, Plot
 from lossviz.training.run import Run
 
@@ -29,7 +30,8 @@ def surface_plot(ground: Landscape, run: Run, step: int) -> Plot:
         return places(x, y, ground.height(x, y) + 0.01 * np.ptp(heights))
 
     walker = {"type": "scatter3d", "hoverinfo": "skip", "line": {"color": "#e0004d", "width": 6}}
-    colours = [[0, ground.loss.colours[0]], [0.3, ground.loss.colours[1]], [1, "#f4f4f4"]]
+    ink = look(ground.loss.name)
+    colours = [[0, ink.on_light], [0.3, ink.on_dark], [1, "#f4f4f4"]]
     surface = {"type": "surface", "colorscale": colours, "showscale": False, "hoverinfo": "skip"}
     axes = plot.x, plot.y, Axis("Mean loss", 0, 1.05 * float(heights.max()))
     scene: dict[str, Any] = {

@@ -29,7 +29,7 @@ WORKED = {0.3: "close", 0.9: "close", 5: "wide", 500: "far"}
 
 def penalty_controls(settings: Settings) -> Iterator[Control]:
     yield Slider("error", "Forecast error (°)", -10.0, ERRORS)
-    yield Several("losses", "Losses", list(LOSSES)[:5], catalogue.labels(LOSSES))
+    yield Several("losses", "Losses", list(catalogue.FEATURED), catalogue.labels(LOSSES))
     yield from catalogue.sliders(settings["losses"], delta=2)
     yield Choice("view", "View", "wide", {"close": "Close-up", "wide": "Wide", "far": "Far"})
 

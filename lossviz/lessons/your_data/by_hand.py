@@ -48,7 +48,7 @@ def mark_line(plot: Plot, points: Points, shown: Indices, loss: Loss) -> float:
     line = line_of(points, plot.x, plot.y)
     some = shown[:: len(shown) // MOST_DRAWN + 1]
     x, y, ends = points.x[some], points.y[some], plot.x.grid()
-    kind = "squares" if loss.shape == "parabola" else "segments"
+    kind = "squares" if loss.shape == "quadratic" else "segments"
     plot.pairs(kind, f"{loss.name} thin given", x, y, x, line.predict(x))
     plot.marks.insert(0, plot.marks.pop())  # Under the points.
     plot.add("line", "yours", ends, line.predict(ends))

@@ -27,7 +27,8 @@ from lossviz.scene.points import Points
 from lossviz.scene.scene import DataInLink, written
 
 FITTABLE = catalogue.labels(name for name, loss in LOSSES.items() if loss.shape != "step")
-RARE = tuple(FITTABLE)[4:]
+RARE = tuple(name for name in FITTABLE if name not in catalogue.FEATURED)
+MOST_ROBUST_FIRST = ("tukey", "barron", "huber", "logcosh", "absolute")
 
 
 class SourceChoice(DataInLink):
@@ -154,8 +155,7 @@ def source(settings: Settings) -> Source:
 
 
 def robust_name(settings: Settings) -> str:
-    robust = [name for name in settings["losses"] if LOSSES[name].robustness]
-    return max(robust, key=lambda name: LOSSES[name].robustness, default="huber")
+    return next((name for name in MOST_ROBUST_FIRST if name in settings["losses"]), "huber")
 
 
 def points_of(settings: Settings) -> Points:

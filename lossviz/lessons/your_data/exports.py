@@ -1,6 +1,7 @@
 """The data with its fits as CSV, and a script that reproduces them."""
 
 import io
+import sys
 from csv import writer
 
 import numpy as np
@@ -10,7 +11,7 @@ from lossviz.fitting import Fit, fit
 from lossviz.lessons.your_data.by_hand import Line, line_of
 from lossviz.lessons.your_data.controls import fitted, points_of, robust_name, source
 from lossviz.lessons.your_data.model import Source, written
-from lossviz.losses import Squared
+from lossviz.losses import Loss, Squared
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.point_marks import outliers
@@ -19,7 +20,7 @@ from lossviz.scene.points import Points
 YOURS = "Your line"
 SCRIPT = '''"""Reproduces the fits from lossviz's your-data page. It needs lossviz installed."""
 
-{imports}import lossviz
+{imports}
 
 names = {names!r}{note}
 x = {x!r}
@@ -68,15 +69,24 @@ def script(settings: Settings) -> str:
     x, counting = data.counted_x(points.x)
     yours = f"{YOURS}: y = {equations(settings)[YOURS]}" if settings["line"] else ""
     return SCRIPT.format(
-        imports="from math import inf\n\n" if "barron" in fits else "",
+        imports=_imports([each.loss for each in fits.values()]),
         names={"x": data.x_name, "y": data.y_name},
         note=counting and f"  # {counting}.",
         x=x.tolist(),
         y=points.y.tolist(),
-        losses="\n".join(f"    {name!r}: lossviz.{each.loss!r}," for name, each in fits.items()),
+        losses="\n".join(f"    {name!r}: {each.loss!r}," for name, each in fits.items()),
         degree=settings["degree"],
         yours=yours and f"print({yours!r})\n",
     )
+
+
+def _imports(losses: list[Loss]) -> str:
+    lines = ["from math import inf\n"] if "inf" in repr(losses) else []
+    lines.append("import lossviz")
+    for loss in map(type, losses):
+        is_public = loss.__name__ in sys.modules["lossviz"].__all__
+        lines.append(f"from {'lossviz' if is_public else loss.__module__} import {loss.__name__}")
+    return "\n".join(lines)
 
 
 def equations(settings: Settings) -> dict[str, str]:

@@ -9,10 +9,10 @@ import numpy as np
 
 from lossviz import datasets
 from lossviz.checks import Floats, Indices
-from lossviz.fitting import Basis, fit, fit_basis, noise_level
+from lossviz.fitting import Basis, fit, measure_noise
 from lossviz.fitting.basis import MAX_DEGREE
 from lossviz.lessons.your_data.validation import Folds
-from lossviz.losses import Absolute, Tukey
+from lossviz.losses import Absolute
 from lossviz.scene.plot import Axis
 from lossviz.scene.point_marks import outliers
 from lossviz.scene.points import Points
@@ -114,13 +114,7 @@ class Source:
     def noise(self) -> float:
         """Around a curve flexible enough that a bend is not mistaken for noise."""
         degree = max(self.degree, min(3, self.most_degree, len(self.x) // 10))
-        basis = Basis(self.x, degree)
-        rough = noise_level(fit_basis(basis, self.y, Absolute()))
-        # A point far out in x drags even the absolute fit, and all the rest then looks noisy.
-        resistant = (
-            noise_level(fit_basis(basis, self.y, Tukey(rough))) if len(self.x) >= 10 else rough
-        )
-        return resistant if resistant < rough / 3 else rough
+        return measure_noise(Basis(self.x, degree), self.y)
 
     @cached_property
     def x_axis(self) -> Axis:

@@ -10,7 +10,7 @@ import numpy as np
 from lossviz import datasets
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
-from lossviz.fitting.survey import survey
+from lossviz.fitting.loss_checks import check_loss
 from lossviz.lessons.your_loss.formula import parse
 from lossviz.lessons.your_loss.tree import Node, constant, evaluate, mentions, parts
 from lossviz.losses import Loss
@@ -81,10 +81,10 @@ def checked(text: str) -> Node:
     with np.errstate(all="ignore"):
         for k in 0.5, 2:
             with suppress(ValueError):
-                survey(Written(tree, k), DATA.y)
+                check_loss(Written(tree, k), DATA.y)
                 return tree
         try:
-            survey(Written(tree, 1.0), DATA.y)
+            check_loss(Written(tree, 1.0), DATA.y)
         except ValueError as error:
             raise ValueError(_cause(tree, error)) from None
     return tree

@@ -7,7 +7,7 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
-from lossviz.fitting.survey import overflows
+from lossviz.fitting.loss_checks import overflows
 from lossviz.lessons.your_loss.model import DATA, POINTS, TRUTH, Written
 from lossviz.losses import Loss
 from lossviz.scene.text import number

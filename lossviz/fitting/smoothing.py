@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.fitting import exchange, newton
+from lossviz.fitting import newton, vertex_search
 from lossviz.fitting.basis import least_squares
-from lossviz.fitting.breaks import find_breaks
+from lossviz.fitting.discontinuities import find_breaks
+from lossviz.fitting.loss_checks import check_loss, overflow_error, overflows, residual_grid
+from lossviz.fitting.multistart import best_starts
 from lossviz.fitting.optimality import is_minimum
 from lossviz.fitting.sampling import middle, typical_size
-from lossviz.fitting.starts import best_starts
-from lossviz.fitting.survey import overflow_error, overflows, residual_grid, survey
 from lossviz.losses.loss import Loss, call
 
 BLURS = 10.0 ** -np.arange(1, 8)  # As shares of the residuals' spread.
@@ -23,7 +23,7 @@ TOLERANCE = 1e-5  # Slopes that come from differences have fewer digits than tru
 
 
 @dataclass(frozen=True)
-class Blurred(Loss):
+class Smoothed(Loss):
     """`loss`, moved so that it is least near r = 0, and averaged over r ± blur."""
 
     loss: Loss
@@ -50,13 +50,13 @@ class Blurred(Loss):
 def solve(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, Floats, bool]:
     """The best weights found, their residuals, and whether they are a minimum."""
     with np.errstate(all="ignore"):  # Trial curves may stray to where the loss overflows.
-        shift = survey(loss, y)
-        blurred = Blurred(loss, 1e-6 * _spread(rows, y, least_squares(rows, y)), shift)
-        starts = best_starts(rows, y, blurred)
-        if not np.isfinite(_total(rows, y, blurred, starts[0])):
+        shift = check_loss(loss, y)
+        smoothed = Smoothed(loss, 1e-6 * _spread(rows, y, least_squares(rows, y)), shift)
+        starts = best_starts(rows, y, smoothed)
+        if not np.isfinite(_total(rows, y, smoothed, starts[0])):
             _blame_overflow(loss, y)
             raise ValueError("the loss is infinite or NaN at some point, on every curve tried")
-        weights, converged = _polish(rows, y, blurred, starts[0])
+        weights, converged = _polish(rows, y, smoothed, starts[0])
         if not converged:
             _blame_overflow(loss, y)
         curves = np.vstack([weights, starts])
@@ -64,7 +64,7 @@ def solve(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, Floats, bool]:
         weights = curves[0]
         breaks = find_breaks(loss, y)
         if len(breaks):
-            weights = exchange.search(rows, y, replace(blurred, shift=0), breaks, curves)
+            weights = vertex_search.search(rows, y, replace(smoothed, shift=0), breaks, curves)
             converged = False
     return weights, weights.dot(rows) - y, converged
 
@@ -78,7 +78,7 @@ def _blame_overflow(loss: Loss, y: Floats) -> None:
         raise overflow_error(lost[np.abs(lost).argmin()])
 
 
-def _polish(rows: Floats, y: Floats, loss: Blurred, start: Floats) -> tuple[Floats, bool]:
+def _polish(rows: Floats, y: Floats, loss: Smoothed, start: Floats) -> tuple[Floats, bool]:
     """A wide blur finds the way soonest, but it may also wash out the valley of the start."""
     at_start = _total(rows, y, loss, start)
     blurs = BLURS * _spread(rows, y, start)
@@ -93,7 +93,7 @@ def _polish(rows: Floats, y: Floats, loss: Blurred, start: Floats) -> tuple[Floa
 
 
 def _follow(
-    rows: Floats, y: Floats, loss: Blurred, start: Floats, blurs: Floats
+    rows: Floats, y: Floats, loss: Smoothed, start: Floats, blurs: Floats
 ) -> tuple[Floats, Floats]:
     """Follow the minimum as the blur shrinks. Near the end it moves along a straight line."""
     path = [start]
@@ -108,7 +108,7 @@ def _follow(
     return min(unblurred, path[-1], key=lambda each: _total(rows, y, loss, each)), pulls
 
 
-def _is_minimum(rows: Floats, y: Floats, loss: Blurred, weights: Floats, pulls: Floats) -> bool:
+def _is_minimum(rows: Floats, y: Floats, loss: Smoothed, weights: Floats, pulls: Floats) -> bool:
     return is_minimum(rows, weights.dot(rows) - y, loss, pulls, 3 * loss.blur, TOLERANCE)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from lossviz.checks import Floats, Indices
 from lossviz.fitting.sampling import scatter, subsample
-from lossviz.fitting.vertex import first_anchors, walk
+from lossviz.fitting.simplex import first_anchors, walk
 
 MAX_ROUNDS = 80
 MANY_ROWS = 3000

@@ -1,10 +1,10 @@
-"""The walk that finds an exact fit for pinball and absolute loss.
+"""The simplex method of Barrodale and Roberts (1973), for pinball and absolute loss.
 
 Their mean loss is made of flat faces, so a minimum lies at a vertex: a curve through as many
 points (its anchors) as it has coefficients. Release the anchor that helps most, swing the curve
 until the loss stops falling, anchor it at the point it has just met, and repeat.
 
-The walk needs data without ties, and is slow on very many rows: wedge.py sees to both.
+The walk needs data without ties, and is slow on many rows: quantile_regression.py sees to both.
 """
 
 import numpy as np

@@ -7,8 +7,8 @@ minimum. So for such a loss, balanced pulls prove nothing.
 import numpy as np
 
 from lossviz.checks import Floats
+from lossviz.fitting.loss_checks import residual_grid
 from lossviz.fitting.sampling import typical_size
-from lossviz.fitting.survey import residual_grid
 from lossviz.losses.loss import Loss, call
 
 PARTS = 24  # Each zoom cuts a stretch into this many, and keeps three.

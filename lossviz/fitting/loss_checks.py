@@ -14,7 +14,7 @@ def residual_grid(span: float) -> Floats:
     return np.sort(np.concatenate([-sizes, [0], sizes, span * EVEN]))
 
 
-def survey(loss: Loss, y: Floats) -> float:
+def check_loss(loss: Loss, y: Floats) -> float:
     """The residual at which the loss is least, roughly. Raises ValueError for a faulty loss."""
     span = float(np.ptp(y)) or 1.0
     r = residual_grid(span)

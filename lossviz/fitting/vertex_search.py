@@ -3,8 +3,8 @@
 import numpy as np
 
 from lossviz.checks import Floats
-from lossviz.fitting.starts import total_losses
-from lossviz.fitting.vertex import first_anchors
+from lossviz.fitting.multistart import total_losses
+from lossviz.fitting.simplex import first_anchors
 from lossviz.losses import Loss
 
 # Larger numbers would miss fewer minima, and slow a drag.

@@ -1,3 +1,4 @@
+import importlib
 import os
 import shutil
 import subprocess
@@ -16,6 +17,13 @@ settings.load_profile("seeded")
 def require(found, advice):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
+
+
+def require_module(name, advice):
+    try:
+        return importlib.import_module(name)
+    except (ImportError, OSError):  # The second is for a system library that it loads.
+        require(False, advice)
 
 
 @pytest.fixture(scope="session")
@@ -42,7 +50,10 @@ def build_site(installed):
 
     def build(*arguments):
         command = [sys.executable, "-m", "lossviz", "site", *arguments]
-        subprocess.run(command, check=True, cwd=installed.parent, env=environment)
+        done = subprocess.run(command, cwd=installed.parent, env=environment, capture_output=True)
+        said = done.stderr.decode(errors="replace")
+        require("could not fetch" not in said, f"The site's first build needs the internet: {said}")
+        assert done.returncode == 0, said
 
     return build
 

@@ -3,6 +3,7 @@
 import asyncio
 import http.client
 import json
+import multiprocessing
 import os
 import signal
 import sys
@@ -13,7 +14,7 @@ from contextlib import ExitStack, closing
 import psutil
 import pytest
 
-from lossviz.hosts.streamlit import frames, workers
+from lossviz.hosts.streamlit import frames, pool, workers
 from lossviz.hosts.streamlit.pool import OutOfTimeError
 from lossviz.lessons.your_data import uploads
 from lossviz.scene.stream import Request, read_wish
@@ -26,8 +27,10 @@ SLOW = "k|r|" + "+sin(r^99)" * 19
 ROWS = "".join(f"{i},{i * i % 97}\n" for i in range(60_000)).encode()
 
 
-@pytest.fixture
-def pools():
+@pytest.fixture(params=sorted({pool.CONTEXT.get_start_method(), "spawn"}))
+def pools(request, monkeypatch):
+    """Windows and macOS spawn their workers, so Linux tries that too."""
+    monkeypatch.setattr(pool, "CONTEXT", multiprocessing.get_context(request.param))
     with closing(workers.Workers()) as started:
         yield started
 
@@ -109,7 +112,7 @@ class Clock(Desk):
         seconds = sum(float(each.settings["delta"]) for each in requests)
         if seconds > (workers.FRAME_LIMIT if is_slow else workers.quick_limit(len(requests))):
             raise OutOfTimeError
-        return [{} for _ in requests], seconds
+        return [{} for _ in requests], seconds // 0.016 * 0.016  # As coarse as Windows' clock.
 
     async def send_json(self, message):
         self.sent.append(message)

@@ -3,6 +3,8 @@
 import ast
 import re
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 
@@ -48,6 +50,29 @@ def test_imports_run_one_way(path):
             assert name[0] in {*sys.stdlib_module_names, "numpy", "contourpy"}, (
                 "it must run in a browser"
             )
+
+
+def package_name(requirement):
+    return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
+
+
+@pytest.mark.parametrize(
+    ("folder", "extras"),
+    [("pages", []), ("lossviz", []), ("tests", ["notebook", "test"]), ("docs", ["test"])],
+)
+def test_whatever_is_imported_is_declared(folder, extras):
+    """A package that merely comes with another can vanish in that one's next release."""
+    required = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    providers = packages_distributions()
+    ours = {"lossviz", "tests", "benchmarks", "docs", *sys.stdlib_module_names}
+    for path in [ROOT / "app.py", *(ROOT / folder).rglob("*.py")]:
+        chosen = ["notebook"] if PACKAGE / "hosts" / "notebook" in path.parents else extras
+        optional = [each for extra in chosen for each in project["optional-dependencies"][extra]]
+        declared = set(map(package_name, required + optional))
+        for module in {name[0] for name in imports(path)} - ours:
+            packages = set(map(package_name, providers.get(module, [module])))
+            assert packages & declared, f"{path.relative_to(ROOT)} imports {module}"
 
 
 def test_nothing_touches_streamlits_own_markup():

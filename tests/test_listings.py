@@ -14,6 +14,7 @@ from lossviz.lessons.your_loss.code import listing
 from lossviz.lessons.your_loss.formula import parse
 from lossviz.lessons.your_loss.model import KNOTS, Sketched, Written
 from lossviz.lessons.your_loss.tree import FUNCTIONS
+from tests.conftest import require_module
 
 R = np.array([-96, -5.25, -2.125, -0.625, 0, 0.375, 1.75, 4.5, 120])  # Exact in float32 too.
 SKETCH = Sketched((0, -1, -4, -1, -0.5, 2, 0, 0.3, 3, 1))
@@ -53,7 +54,7 @@ def copied(loss, library):
 
 
 def through_torch(loss, r, dtype="float64"):
-    torch = pytest.importorskip("torch")
+    torch = require_module("torch", 'Install PyTorch: pip install ".[torch]"')
     tensor = torch.tensor(r, dtype=getattr(torch, dtype), requires_grad=True)
     values = copied(loss, "torch")(tensor)
     assert values.dtype == tensor.dtype

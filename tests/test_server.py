@@ -11,7 +11,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from lossviz.hosts.streamlit import frames, workers
+from lossviz.hosts.streamlit import frames, guard, workers
 from lossviz.lessons import SCENES
 from lossviz.lessons.your_data import uploads
 from lossviz.scene.stream import Request, read_wish, render
@@ -241,8 +241,54 @@ def test_allowed_hosts_take_patterns_and_leave_this_machine_open(allowed, good, 
                 )
 
 
+HUB = "https://hub.example.edu"
+SHARED = {"server.address": "0.0.0.0"}
+
+
+def origins(*listed):
+    return {"server.corsAllowedOrigins": listed}
+
+
+@pytest.mark.parametrize(
+    ("options", "host", "origin", "advice"),
+    [
+        ({}, "laptop.local:8501", "http://laptop.local:8501", ""),
+        ({}, "LAPTOP:8501", None, ""),
+        ({}, "[::1]:8501", "http://[::1]:8501", ""),
+        ({}, "stats.localhost", None, ""),
+        (SHARED, "laptop-2.local:8501", None, ""),
+        ({}, "neighbour.local", None, 'allowedHosts = ["neighbour.local"]'),
+        (SHARED, "laptop.local.example", None, 'allowedHosts = ["laptop.local.example"]'),
+        (SHARED, "laptop.local", "http://neighbour.local", 'Origins = ["http://neighbour.local"]'),
+        ({}, "hub.example.edu", HUB, 'allowedHosts = ["hub.example.edu"]'),
+        ({"browser.serverAddress": "hub.example.edu"}, "hub.example.edu", HUB, ""),
+        ({}, "127.0.0.1:8501", HUB, f'corsAllowedOrigins = ["{HUB}"]'),
+        (origins(HUB), "127.0.0.1:8501", HUB, ""),
+        (origins(HUB), "hub.example.edu", HUB + ":8443", ""),
+        (origins("hub.example.edu"), "127.0.0.1:8501", HUB, ""),
+        (origins(HUB + "/"), "127.0.0.1:8501", HUB, ""),
+        (origins(HUB), "127.0.0.1:8501", HUB + ".example", "corsAllowedOrigins"),
+        (origins(HUB), "other.example", HUB, "allowedHosts"),
+        (origins("http://localhost:1"), "localhost", "http://localhost:2", "corsAllowedOrigins"),
+        (origins("*"), "other.example", "http://other.example", "allowedHosts"),
+        (origins("null"), "localhost", "null", "cannot tell"),
+        ({}, "", None, "cannot tell"),
+        ({}, "[", None, "cannot tell"),
+    ],
+)
+def test_a_name_is_welcome_or_is_told_its_setting(monkeypatch, options, host, origin, advice):
+    usual = {"server.address": "127.0.0.1", "browser.serverAddress": "localhost"}
+    usual |= {"server.allowedHosts": [], "server.corsAllowedOrigins": []}
+    monkeypatch.setattr(guard.st, "get_option", (usual | options).get)
+    monkeypatch.setattr(guard.socket, "gethostname", lambda: "Laptop.campus.example")
+    said = guard.refusal(host, origin)
+    assert advice in said if advice else not said
+
+
 def test_it_listens_on_loopback_alone(server):
-    connections = psutil.Process(server.pid).net_connections()
+    started = psutil.Process(server.pid)  # On Windows, a launcher whose child is the server.
+    family = [started, *started.children()]
+    connections = [each for process in family for each in process.net_connections()]
     assert [each.laddr.ip for each in connections if not each.raddr] == ["127.0.0.1"]
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 
 from lossviz import __version__
+from lossviz.hosts.addresses import EVERY_NETWORK, is_loopback, link, qr_code
 
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the app inside the package; a checkout has it alongside.
@@ -63,7 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             use_lecture(options.lecture)
         # Sharing listens on every address, so that links to localhost in slides still open.
         host = options.host or ("0.0.0.0" if options.share else "127.0.0.1")
-        public, *others = network_addresses() if host in ("0.0.0.0", "::") else [host]
+        public, *others = network_addresses() if host in EVERY_NETWORK else [host]
         port = free_port(host, options.port)
     except ValueError as error:
         parser.error(str(error))
@@ -74,7 +75,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.share or public != host:
         # Also keeps Streamlit from asking an outside service for this machine's address.
         flags["browser.serverAddress"] = public
-    if options.share or not _is_loopback(host):
+    if options.share or not is_loopback(host):
         announce(public, others, port, options.prefix)
 
     from streamlit.web import cli
@@ -136,16 +137,11 @@ def free_port(host: str, wanted: int | None) -> int:
 
 
 def announce(host: str, others: list[str], port: int, prefix: str) -> None:
-    import segno
-
-    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/{prefix.strip('/')}"
-    who = "Only this machine" if _is_loopback(host) else "Anyone who can reach this machine"
-    # The compact code needs block characters, which only Unicode output has.
-    segno.make(address, micro=False).terminal(compact=sys.stdout.encoding.lower().startswith("utf"))
+    address = link(host, port, prefix)
+    who = "Only this machine" if is_loopback(host) else "Anyone who can reach this machine"
+    if sys.platform == "win32":
+        os.system("")  # An empty command makes Windows' older console obey colour codes.
+    print(qr_code(address, has_unicode=sys.stdout.encoding.lower().startswith("utf")))
     if others:
         print(f"If that address does not work, try {' or '.join(others)} in its place.")
     print(f"lossviz is at {address}\n{who} can connect. There is no password.", flush=True)
-
-
-def _is_loopback(host: str) -> bool:
-    return host in ("localhost", "::1") or host.startswith("127.")

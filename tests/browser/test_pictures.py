@@ -1,6 +1,5 @@
 import io
 
-import cairosvg
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter
@@ -8,6 +7,7 @@ from playwright.sync_api import expect
 
 from lossviz.lessons import SCENES
 from tests.browser.actions import click, link, notice, save, sentence, shows
+from tests.conftest import require_module
 from tests.harness import settle, spot, visit
 from tests.lessons import PAGES
 
@@ -19,6 +19,7 @@ def blurred(picture, size):
 
 @pytest.mark.parametrize("address", [*PAGES, "/classification?part=race"])
 def test_every_plot_saves_as_other_programs_draw_it(server, new_page, tmp_path, address):
+    cairosvg = require_module("cairosvg", "Install the Cairo library, libcairo2")
     page = new_page(color_scheme="dark" if len(address) % 2 else "light")
     visit(page, server.url + address)
     page.locator(".lv-save summary").click()

@@ -138,8 +138,8 @@ def test_a_column_name_stays_text_on_the_page_and_in_pictures(page, tmp_path):
     assert "<img src=/marker" not in slides and token(page) not in slides
     assert name in ElementTree.parse(tmp_path / "lossviz-fit.svg").getroot().itertext()
     assert (tmp_path / "lossviz-fit.png").read_bytes().startswith(b"\x89PNG")
-    assert name in (tmp_path / "lossviz.csv").read_text()
-    assert name in (tmp_path / "lossviz_fit.py").read_text()
+    assert name in (tmp_path / "lossviz.csv").read_text("utf-8")
+    assert name in (tmp_path / "lossviz_fit.py").read_text("utf-8")
 
 
 def test_the_preview_shows_what_was_understood_and_she_can_overrule_it(page):

@@ -139,11 +139,15 @@ class Visitor:
             logging.getLogger(__name__).exception("Frames could not be made")
             await self.give_up(orders, FAILED)
             return []
-        if seconds > quick_limit(len(orders)) / 2:
-            self.slow_down()
-        elif seconds and self.probation:
-            self.probation -= 1
+        if seconds is not None:
+            self.judge(seconds, len(orders))
         return list(zip(orders, frames, strict=True))
+
+    def judge(self, seconds: float, frames: int) -> None:
+        if seconds > quick_limit(frames) / 2:
+            self.slow_down()
+        elif self.probation:
+            self.probation -= 1
 
     def slow_down(self) -> None:
         self.probation = PROBATION

@@ -13,11 +13,20 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from threadpoolctl import threadpool_limits
 
-from lossviz.hosts.streamlit import assets, files, frames, lecture, store, worker
+from lossviz.hosts.streamlit import (
+    assets,
+    browser,
+    diagnosis,
+    files,
+    frames,
+    lecture,
+    store,
+    worker,
+)
 from lossviz.hosts.streamlit.guard import Guard
 from lossviz.hosts.streamlit.workers import WORKERS
 
-MIDDLEWARE = [Middleware(Guard), Middleware(assets.Preload)]
+MIDDLEWARE = [Middleware(Guard), Middleware(assets.Preload), Middleware(diagnosis.AddScript)]
 
 
 def routes() -> list[BaseRoute]:
@@ -26,6 +35,8 @@ def routes() -> list[BaseRoute]:
         WebSocketRoute(f"{base}/frames/{{scene}}", frames.serve),
         Route(f"{base}/upload", files.upload, methods=["POST"]),
         Route(f"{base}/download/{{scene}}/{{name}}", files.download, methods=["POST"]),
+        WebSocketRoute(f"{base}/diagnosis", diagnosis.accept),
+        Route(f"{base}/diagnosis", diagnosis.explain, methods=["POST"]),
         Route(f"{base}/{{name}}", assets.serve),
     ]
 
@@ -37,6 +48,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     gc.freeze()  # What is loaded by now stays, so collections need not pause to look at it.
     _watch_for_stop()
     chores = asyncio.create_task(_chores())
+    browser.open_unless_headless()  # The port is open by now, so its request will wait for us.
     with threadpool_limits(1):
         yield
     chores.cancel()

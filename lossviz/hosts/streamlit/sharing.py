@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
+from lossviz.hosts import addresses
+
 MAX_QR_LENGTH = 1500
 
 
@@ -15,9 +17,11 @@ def invitation(link: str) -> None:
         return
     popover = st.popover("Invite the class", type="tertiary", key="invite", on_change="rerun")
     if popover.open:
-        page = urlsplit(st.context.url)
-        netloc = (f"[{host}]" if ":" in host else host) + (f":{page.port}" if page.port else "")
-        address = page._replace(netloc=netloc, query=link).geturl()
+        page = urlsplit(st.context.url)._replace(query=link)
+        port = st.get_option("server.port")
+        if page.port == port:  # Otherwise the class needs her proxy too.
+            page = page._replace(netloc=urlsplit(addresses.link(host, port)).netloc)
+        address = page.geturl()
         if len(address) <= MAX_QR_LENGTH:
             code = segno.make(address, micro=False).svg_data_uri(light="white")
             popover.html(f'<img src="{code}" width="380" alt="QR code for the address below">')

@@ -39,7 +39,7 @@ Files = dict[str, Upload]
 
 class Made(NamedTuple):
     frames: list[Json]
-    seconds: float  # Of the processor's time. It is 0 if all were in the cache.
+    seconds: float | None  # Of the processor's time, which Windows rounds to 0. None if cached.
 
 
 def quick_limit(frames: int) -> float:
@@ -66,7 +66,7 @@ class Workers:
         keys = [(scene, each.key) for each in requests]
         found = {key: self.cache[key] for key in keys if key in self.cache and not files}
         lacking = {key: each for key, each in zip(keys, requests, strict=True) if key not in found}
-        seconds = 0.0
+        seconds = None
         if lacking:
             job = worker.render_pickled, scene, list(lacking.values())
             if is_slow or are_large(files):

@@ -30,6 +30,7 @@ def page(browser):
 def proxied(folder, port, rules):
     """The address of a proxy in front of this port."""
     location = f"location {PREFIX} {{ proxy_pass http://127.0.0.1:{port}/; {rules} }}"
+    location += f"location = {PREFIX[:-1]} {{ proxy_pass http://127.0.0.1:{port}/; {rules} }}"
     with nginx(folder, f"server {{ listen 80; {location} }}", free_port()) as proxy:
         yield f"http://hub.example:{proxy.port}{PREFIX}"
 
@@ -66,6 +67,12 @@ def test_a_proxy_that_drops_sockets_is_named_as_the_cause(server, page, tmp_path
     with proxied(tmp_path, server.port, "proxy_set_header Host $http_host;") as address:
         page.goto(address.replace("hub.example", "127.0.0.1"))
         expect(page.get_by_text("lossviz needs WebSockets")).to_be_visible()
+
+
+def test_a_proxys_path_works_without_its_last_slash(server, page, tmp_path):
+    with proxied(tmp_path, server.port, f"{SOCKETS} proxy_set_header Host $http_host;") as address:
+        visit(page, address.replace("hub.example", "127.0.0.1").rstrip("/") + "?delta=5")
+        expect(sentence(page)).to_contain_text("δ = 5")
 
 
 def test_the_machines_own_name_needs_no_setting(server, page):

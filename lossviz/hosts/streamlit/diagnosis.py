@@ -13,6 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
 SCRIPT = b'<script type="module">%s</script>' % Path(__file__).with_suffix(".js").read_bytes()
+# A proxy may serve our root at a path with no last slash, where the page's own links would miss.
+ADD_SLASH = b"""<script>if (!location.pathname.endsWith("/"))
+location.replace(`${location.origin}${location.pathname}/${location.search}`)</script>"""
 NO_SOCKETS = """lossviz needs WebSockets, and something on the way to its server stops them.
 
 If you run this server behind a proxy, have it pass them on. In nginx:
@@ -47,6 +50,7 @@ class AddScript:
             return await self.app(scope, receive, send)
         for name in "accept-encoding", "if-none-match", "if-modified-since", "range":
             del request[name]  # The page is needed whole, and as plain text.
+        scripts = ADD_SLASH + SCRIPT if scope["path"].endswith("/") else SCRIPT
         is_page = False
 
         async def send_with_script(message: Message) -> None:
@@ -57,7 +61,7 @@ class AddScript:
                 if is_page:
                     del response["content-length"]
             elif is_page and not message.get("more_body"):
-                message["body"] = message.get("body", b"") + SCRIPT
+                message["body"] = message.get("body", b"") + scripts
             await send(message)
 
         await self.app(scope, receive, send_with_script)

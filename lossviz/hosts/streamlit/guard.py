@@ -21,8 +21,8 @@ from lossviz.hosts.addresses import is_loopback
 
 ADVICE = """lossviz does not know {address}, so it takes it for another web site.
 
-If you run this server and that address is yours, add this to the file .streamlit/config.toml,
-in the folder where you start lossviz, and start it again:
+If you run this server and that address is yours, add this setting to .streamlit/config.toml, in
+the folder where you start lossviz, and start it again. The file needs [server] only once.
 
 [server]
 {option} = [{quoted}]

@@ -8,7 +8,8 @@ from statistics import median
 
 from benchmarks import drags, mouse
 from lossviz.hosts.site.build import build
-from tests.harness import DRAWN, LAPTOP, chromium, hosting, jupyterlab, settle, slider, track, visit
+from tests.harness import DRAWN, LAPTOP, chromium, hosting, settle, slider, track, visit
+from tests.jupyter import Notebook, jupyterlab
 from tests.network import relayed
 
 LINE = 0.02, 20e6  # Seconds for a round trip, and bits a second.
@@ -67,7 +68,9 @@ def site_drags(host):
 
 def notebook(folder):
     cells = ["import lossviz; lossviz.show('huber', delta=0.05)"]
-    with mouse.laptop() as page, jupyterlab(page, folder, cells):
+    with mouse.laptop() as page, jupyterlab(folder) as lab:
+        Notebook(page, lab, cells).run_all()
+        page.wait_for_selector(DRAWN, state="attached")
         rates = []
         for _ in range(3):
             for key, press in ("delta", "Home"), ("spikes", "ArrowRight"):  # No frame is at hand.

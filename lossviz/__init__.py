@@ -59,7 +59,8 @@ __all__ = [
 def show(what: "str | LossLike | None" = None, **settings: Any) -> "Panel":
     """The live panel, in a notebook: of a lesson, or of your own loss or data.
 
-    `show("huber", delta=5)`, `show(my_loss)` or `show(my_loss, x=x, y=y)`.
+    `show("huber", delta=5)`, `show(my_loss)`, `show(my_loss, x=x, y=y)` or
+    `show(my_loss, x="area", y="rent", data=table)`.
     """
     from lossviz.hosts.notebook import panel
 

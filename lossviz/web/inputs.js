@@ -2,8 +2,6 @@
 
 import { button, changeDetector, element, setAttribute, setText, typeset } from "./dom.js";
 
-let groups = 0;
-
 function input(parent, type, more = {}) {
   return Object.assign(element("input", "", parent), { type }, more);
 }
@@ -51,7 +49,7 @@ export function slider(root, control, panel) {
 function pills(root, { label, options, rare = [] }, type, onchange) {
   const group = element("fieldset", "lv-pills", root);
   element("legend", "lv-label", group, label);
-  const name = `lossviz-${groups++}`;
+  const name = `lossviz-${Math.random()}`; // A count would not do: each notebook panel has its own copy of this file.
   const fold = rare.length ? element("details", "lv-rare", root) : null;
   if (fold) element("summary", "", fold, `More ${label.toLowerCase()}`);
   const folded = fold && element("div", "lv-pills", fold);

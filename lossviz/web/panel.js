@@ -186,9 +186,12 @@ export class Panel {
     const update = () => {
       const [red, green, blue] = getComputedStyle(this.root).color.match(/[\d.]+/g).map(Number);
       this.root.classList.toggle("dark", red + green + blue > 384);
+      for (const figure of this.live.view.figures.values()) figure.solid?.schedule();
     };
-    this.root.addEventListener("transitionend", ({ target }) => target === this.root && update());
-    update();
+    for (const type of ["transitionend", "animationend"]) {
+      this.root.addEventListener(type, ({ target }) => target === this.root && this.root.isConnected && update());
+    }
+    if (this.root.isConnected) update();
   }
 
   remove() {

@@ -34,6 +34,15 @@ function nearest(figure, event) {
   return near.sort((a, b) => a.rank - b.rank)[0]; // A handle wins over the data.
 }
 
+const isUndo = ({ key, ctrlKey, metaKey }) => key === "z" && (ctrlKey || metaKey);
+
+// These belong to the browser, or to the notebook around the panel. Some keyboards need Alt for [ and ].
+function isShortcut(event) {
+  const { key, altKey, ctrlKey, metaKey, shiftKey } = event;
+  if (isUndo(event) || ("[]".includes(key) && altKey)) return false;
+  return altKey || ctrlKey || metaKey || (shiftKey && !(key in ARROWS));
+}
+
 const isWithin = (place) => place.every((share) => share >= 0 && share <= 1);
 
 // Some plots have a handle that comes to wherever they are pressed.
@@ -156,6 +165,7 @@ export class PointEditor {
 
   press(figure, event) {
     const { key } = event;
+    if (isShortcut(event)) return;
     const isElsewhere = !pointsOf(figure).some(({ id }) => id === this.chosen);
     if (key in TURNS || (key in ARROWS && isElsewhere)) this.chooseNext(figure, TURNS[key]);
     else if (key in ARROWS) {
@@ -163,7 +173,7 @@ export class PointEditor {
       this.state.act("gesture", "nudge", this.chosen, ...ARROWS[key].map((way) => way * stride));
     } else if (key === "Enter") this.add([0.5, 0.5]);
     else if (key === "Delete" || key === "Backspace") this.removeChosen();
-    else if (key === "z" && (event.ctrlKey || event.metaKey)) this.state.undo();
+    else if (isUndo(event)) this.state.undo();
     else if (key === "Escape" && this.chosen !== null) this.choose(null);
     else return;
     event.preventDefault();

@@ -19,5 +19,5 @@ def panel(what: object, settings: dict[str, Any]) -> "Panel":
 def plotly_figures(what: object, settings: dict[str, Any]) -> dict[str, Any]:
     from lossviz.hosts.notebook.figures import figures_of
 
-    scene, _, texts = view(what, settings)
-    return figures_of(scene, texts)
+    lesson, texts = view(what, settings)
+    return figures_of(lesson.scene, texts)

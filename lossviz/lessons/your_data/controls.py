@@ -1,13 +1,13 @@
 """The page's controls, which depend on the data, and the data and fits that they choose."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from lossviz.fitting import Fit
 from lossviz.lessons.your_data import by_hand, linking, reading, uploads
 from lossviz.lessons.your_data.model import BUILT_IN, Source, built_in
 from lossviz.lessons.your_data.validation import COSTS, RATIOS
-from lossviz.losses import LOSSES
+from lossviz.losses import LOSSES, Loss
 from lossviz.scene import catalogue
 from lossviz.scene.controls import (
     Button,
@@ -36,6 +36,26 @@ class SourceChoice(DataInLink):
 
     def read(self, text: str) -> str:
         return text if text == "linked" else super().read(text)
+
+
+@dataclass(frozen=True)
+class Given(Control):
+    """An object that a notebook hands over as the default. No text can stand for it."""
+
+    def read(self, text: str) -> object:
+        raise ValueError("no such setting")
+
+    def write(self, value: object) -> str:
+        return ""
+
+
+def given_controls(
+    settings: Settings, data: Source, yours: Callable[[], Loss] | None
+) -> Iterator[Control]:
+    """In place of `data_controls`, where the data is given, and perhaps one more loss."""
+    yield Given("given", "Data", data, place="hidden", private=True)
+    yield Given("yours", Loss.label, yours, place="hidden", private=True)
+    yield from _fit_controls(settings, data)
 
 
 def data_controls(settings: Settings) -> Iterator[Control]:
@@ -120,7 +140,7 @@ def _linked_controls(settings: Settings) -> Iterator[Control]:
     yield Text("noise", "Noise", "", linking.check_noise)
 
 
-def tuning_controls(settings: Settings, data: Source) -> Iterator[Control]:
+def _tuning_controls(settings: Settings, data: Source) -> Iterator[Control]:
     yield from catalogue.sliders(settings["losses"], data.noise)
     place = "side" if data.most_degree else "hidden"  # One distinct x allows only degree 0.
     yield Count("degree", "Degree", data.degree, range(data.most_degree + 1), place=place)
@@ -130,16 +150,24 @@ def tuning_controls(settings: Settings, data: Source) -> Iterator[Control]:
 
 
 def _fit_controls(settings: Settings, data: Source) -> Iterator[Control]:
-    yield Several("losses", "Losses", ["squared", "huber", "pinball"], FITTABLE, RARE)
-    yield from tuning_controls(settings, data)
+    usual = ["squared", "huber"] if "given" in settings else ["squared", "huber", "pinball"]
+    yield Several("losses", "Losses", usual, FITTABLE, RARE)
+    yield from _tuning_controls(settings, data)
     yield Switch(
-        "line", "Place your own line", False, carry=lambda now: {"optimum": str(int(now["line"]))}
+        "line",
+        "Place your own line",
+        False,
+        place="hidden" if settings.get("yours") else "side",  # Her loss's curve looks the same.
+        carry=lambda now: {"optimum": str(int(now["line"]))},
     )
     yield Switch(
         "optimum", "Show the optimum", True, place="side" if settings["line"] else "hidden"
     )
     chosen = catalogue.labels(settings["losses"])
     judge = robust_name(settings) if robust_name(settings) in chosen else settings["losses"][0]
+    if settings.get("yours"):
+        judge = "yours"
+        chosen[judge] = Loss.label
     place = "side" if settings["line"] else "more"
     yield Choice("judge", "Score and mark points under", judge, chosen, place=place)
     yield Choice("view", "View", "auto", {"auto": "Zoomed", "full": "Full"}, place="more")
@@ -147,6 +175,8 @@ def _fit_controls(settings: Settings, data: Source) -> Iterator[Control]:
 
 
 def source(settings: Settings) -> Source:
+    if "given" in settings:
+        return settings["given"]
     if settings["data"] == "linked":
         return linking.linked(*(settings[key] for key in linking.KEYS))
     if settings["data"] == "own":
@@ -162,6 +192,13 @@ def points_of(settings: Settings) -> Points:
     return source(settings).points(settings["degree"], settings["edits"])
 
 
+def losses_of(settings: Settings) -> dict[str, Loss]:
+    losses = {name: catalogue.make(name, settings) for name in settings["losses"]}
+    if settings.get("yours"):
+        losses["yours"] = settings["yours"]()
+    return losses
+
+
 def fitted(settings: Settings) -> tuple[Points, dict[str, Fit]]:
     points = points_of(settings)
-    return points, {name: points.fit(catalogue.make(name, settings)) for name in settings["losses"]}
+    return points, {name: points.fit(loss) for name, loss in losses_of(settings).items()}

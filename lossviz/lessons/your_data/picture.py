@@ -8,7 +8,13 @@ import numpy as np
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
 from lossviz.lessons.your_data import by_hand, shelf
-from lossviz.lessons.your_data.controls import data_controls, points_of, robust_name, source
+from lossviz.lessons.your_data.controls import (
+    data_controls,
+    losses_of,
+    points_of,
+    robust_name,
+    source,
+)
 from lossviz.lessons.your_data.model import DENSE, Source
 from lossviz.lessons.your_data.validation import MOST_ROWS, cost, estimates, verdict
 from lossviz.losses import Loss, Squared
@@ -17,7 +23,7 @@ from lossviz.scene.controls import Settings, Texts
 from lossviz.scene.edits import Canvas, edit, in_focus
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import FIT_LAYOUT, LossAxes, loss_axes, loss_plots
-from lossviz.scene.plot import Plot
+from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.point_marks import (
     mark_focus,
     mark_points,
@@ -37,7 +43,7 @@ def draw(settings: Settings) -> Frame:
     data, points = source(settings), points_of(settings)
     if settings["line"] and not settings["optimum"]:
         return _by_hand(settings, data, points)
-    losses = {name: catalogue.make(name, settings) for name in settings["losses"]}
+    losses = losses_of(settings)
     # A search among several minima is slow, so the first frame cuts corners, and the next does not.
     hurried = [name for name, loss in losses.items() if not (loss.convex or settings["resume"])]
     rough = hurried if len(points.x) > ROUGH_ABOVE else []
@@ -46,7 +52,7 @@ def draw(settings: Settings) -> Frame:
         for name, loss in losses.items()
     }
     judge = fits[settings["judge"]]
-    plots, shown = fit_plots(settings, data, fits, judge)
+    plots, shown = _fit_plots(settings, data, fits, judge)
     folds = data.folds(settings["degree"], settings["edits"])
     costs = {
         name: cost(folds.misses(loss, fits[name] if name in hurried else None), settings)
@@ -71,7 +77,7 @@ def draw(settings: Settings) -> Frame:
     return replace(frame, editable=True, notice=data.note, resume="exact" if hurried else "")
 
 
-def fit_plots(
+def _fit_plots(
     settings: Settings, data: Source, fits: dict[str, Fit], judge: Fit
 ) -> tuple[dict[str, Plot], np.ndarray]:
     """The curves beside their losses, and the positions of the points that are drawn."""
@@ -96,23 +102,37 @@ def _data_plot(settings: Settings, data: Source, showing: str) -> Plot:
 
 
 def _axes_for(data: Source, losses: dict[str, Loss]) -> LossAxes:
+    if "yours" in losses:
+        return _axes_around(losses["yours"], 8 * data.noise)
     reach, powers = 8 * data.noise, {loss.power for loss in losses.values()}
     penalty, pull = max(reach**p / p for p in powers), max(reach ** (p - 1) for p in powers)
     return loss_axes(reach, penalty, 1.1 * pull)
 
 
+def _axes_around(loss: Loss, reach: float) -> LossAxes:
+    """A visitor's own loss is the subject, and only its values tell how large it is."""
+    r = np.linspace(-reach, reach, 64)  # An even count misses 0, where a cusp has no slope.
+    penalties = np.ma.masked_invalid(loss.value(np.append(r, 0)))
+    pulls = np.ma.masked_invalid(np.abs(loss.gradient(r)))
+    lowest = float(penalties.min())
+    span = float(penalties.max()) - lowest or 1
+    across, _, gradient = loss_axes(reach, span, 1.1 * float(pulls.max()) or 1)
+    return across, Axis("", lowest - 0.04 * span, lowest + 1.1 * span), gradient
+
+
 def _card(points: Points, fit: Fit, unseen: str | None, judge: Loss) -> Readout:
     label, style, trained = fit.loss.title, fit.loss.name, number(mean_loss(points, fit, judge))
+    measure = "of your loss" if judge.name == "yours" else f"{judge.title} loss"
     if unseen is None:
-        return Readout(label, trained, f"mean {judge.title} loss", style)
-    note = f"cost on unseen points (training: {trained} {judge.title} loss)"
+        return Readout(label, trained, f"mean {measure}", style)
+    note = f"cost on unseen points (training: {trained} {measure})"
     return Readout(label, unseen, note, style)
 
 
 def _sentence(
     count: int, shown: int, losses: dict[str, Loss], costs: dict[str, Floats], rough: list[str]
 ) -> str:
-    labels = catalogue.labels(losses)
+    labels = {name: loss.label for name, loss in losses.items()}
     if rough:
         names = listed([labels[name] for name in rough])
         return f"For now {names} is fitted to {ROUGH_ROWS:,} of the points. The fit to all follows."
@@ -132,7 +152,7 @@ def _sentence(
 
 def _by_hand(settings: Settings, data: Source, points: Points) -> Frame:
     """Only her own line, so that nothing gives the optimum away."""
-    loss = catalogue.make(settings["judge"], settings)
+    loss = losses_of(settings)[settings["judge"]]
     plot = _data_plot(settings, data, "your line and its misses")
     shown = _mark_data({"fit": plot}, data, points, points.fit(Squared()), settings)
     yours = by_hand.mark_line(plot, points, shown, loss)

@@ -100,7 +100,7 @@ def test_a_panel_is_shown_twice_moved_and_reloaded(opened):
 
 
 def test_each_panel_has_its_own_choices(opened):
-    notebook, page = opened(FIRST, "lossviz.show('huber', data='ramp')")
+    notebook, _ = opened(FIRST, "lossviz.show('huber', data='ramp')")
     notebook.run_all()
     first, second = notebook.cell(0), notebook.cell(1)
     shows(first, "delta=5")
@@ -171,9 +171,7 @@ def test_the_notebooks_shortcuts_work_from_within_a_panel(opened):
     page.keyboard.press("Shift+Enter")
     expect(notebook.cell(1).locator(".jp-InputPrompt")).to_have_text("[4]:")
     notebook.run(2)
-    expect(notebook.cell(2).locator(".jp-OutputArea")).to_have_text(
-        "2 parts"
-    )  # One edit's x and y.
+    expect(notebook.cell(2).locator(".jp-OutputArea")).to_have_text("2 parts")  # Of one edit.
 
 
 def test_typing_in_a_panel_is_no_shortcut(opened):

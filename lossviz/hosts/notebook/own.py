@@ -35,6 +35,10 @@ class Yours(Loss):
         with np.errstate(all="ignore"):
             return call(self.function, r)
 
+    @property
+    def seams(self) -> tuple[float, ...]:
+        return (0.0,)  # So that it is drawn through its likeliest corner.
+
 
 def own_lesson(loss: Any, data: Source) -> Lesson:
     yours = None

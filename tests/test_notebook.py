@@ -49,6 +49,7 @@ def test_settings_are_read_and_set():
         (np.abs, {"x": "area", "y": "rent"}, "x='area' names a column, so give its table too"),
         (np.abs, {"x": "Area", "y": "rent", "data": FLATS}, "no column 'Area': it has 'area', "),
         (np.abs, {"x": "town", "y": "rent", "data": FLATS}, "town holds text. Convert it"),
+        (np.abs, {"x": 0, "y": 1, "data": np.eye(2)}, "must be a DataFrame or a dict"),
         (np.abs, {"data": FLATS}, "both x and y"),
         ("training", {"x": [1, 2], "y": [1, 2]}, r"leave its name out: show\(x=x"),
         ("noise", {"x": "area", "y": "rent", "data": FLATS}, "leave its name out"),
@@ -179,6 +180,7 @@ def test_her_losss_shape_fills_its_plots(loss, beside):
     ("cell", "change"),
     [
         ("k = 3\nloss = lambda r: np.maximum(r, -k * r)", "k = 9"),
+        ("k = 3\nloss = np.vectorize(lambda r: max(r, -k * r), [float])", "k = 9"),
         ("k = [3]\nlow = lambda r: -k[0] * r\nloss = lambda r: np.maximum(r, low(r))", "k[0] = 9"),
         (
             "k = 3\nclass L(Loss):\n def value(self, r): return np.maximum(r, -k * r)\nloss = L()",

@@ -1,5 +1,6 @@
 """A student's x and y, as arrays or as the names of columns, made into data for a lesson."""
 
+from collections.abc import Mapping
 from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -67,6 +68,8 @@ def _column(axis: str, given: Any, table: Any) -> Column:
 def _look_up(axis: str, name: str | int, table: Any) -> Any:
     if table is None:
         raise ValueError(f"{axis}={name!r} names a column, so give its table too: data=table")
+    if not (isinstance(table, Mapping) or hasattr(table, "columns")):
+        raise ValueError(f"data must be a DataFrame or a dict, not {type(table).__name__}")
     names = list(getattr(table, "columns", table))
     if name not in names:
         raise ValueError(f"data has no column {name!r}: it has {', '.join(map(repr, names)):.300}")

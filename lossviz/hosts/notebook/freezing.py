@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
@@ -18,13 +19,17 @@ def frozen(value: Any, copies: dict[int, Any] | None = None) -> Any:
         return _frozen_function(value, copies)
     if isinstance(value, MethodType):
         return MethodType(frozen(value.__func__, copies), copy(value.__self__))
+    if isinstance(value, partial):
+        return partial(frozen(value.func, copies), *value.args, **value.keywords)
+    if isinstance(value, np.vectorize):
+        return np.vectorize(frozen(value.pyfunc, copies), value.otypes)
     return copy(value) if isinstance(value, dict | list | np.ndarray) else value
 
 
 def _frozen_function(function: FunctionType, copies: dict[int, Any]) -> FunctionType:
     def keep(value: Any) -> Any:
-        is_from_a_library = getattr(value, "__module__", None) not in (None, function.__module__)
-        return value if is_from_a_library else frozen(value, copies)
+        is_imported = isinstance(value, FunctionType) and value.__module__ != function.__module__
+        return value if is_imported else frozen(value, copies)
 
     names = dict(function.__globals__)
     old_cells = function.__closure__ or ()

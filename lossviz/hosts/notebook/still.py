@@ -9,7 +9,7 @@ from html import escape
 import numpy as np
 
 from lossviz.hosts.notebook.sketch import FONT, INK, Stroke, labels, strokes
-from lossviz.scene.controls import Settings
+from lossviz.scene.controls import Button, Control, File, Settings
 from lossviz.scene.frame import Frame, Listing, Readout
 from lossviz.scene.plot import Plot
 from lossviz.scene.scene import Scene
@@ -26,7 +26,9 @@ SHAPES = {
 }
 # JupyterLab would report the live panel, in the output before this one, as "model not found".
 NO_DEAD_PANEL = """<style>
-.jp-OutputArea-child:has(+ .jp-OutputArea-child .lv-still):not(:has(.lv-notebook)) {display: none}
+.jp-OutputArea-child:has([data-mime-type*="widget-view"]):has(+ * .lv-still):not(:has(.lv)) {
+  display: none;
+}
 </style>"""
 
 
@@ -52,11 +54,17 @@ def still(scene: Scene, settings: Settings, name: str) -> dict[str, str]:
 
 
 def _reading(readout: Readout) -> str:
-    return f"{readout.label}: {readout.value} {readout.note}".strip()
+    note = f" · {readout.note}" if readout.note else ""
+    return f"{readout.label}: {readout.value}{note}"
 
 
 def _settings(scene: Scene, settings: Settings) -> str:
-    texts = scene.spelled(settings, lambda each: each.place != "hidden" and not each.private)
+    """Those on show, and any other that she has changed, such as the points."""
+
+    def is_on_show(control: Control) -> bool:
+        return control.place in ("side", "more", "bar") and not isinstance(control, Button | File)
+
+    texts = scene.spelled(settings, is_on_show)
     texts |= scene.write(settings, lambda each: not each.private and each.key != "points")
     return "Settings: " + ", ".join(f"{key} = {text}" for key, text in texts.items() if text)
 
@@ -81,7 +89,7 @@ def svg(plot: Plot, width: int, height: int) -> str:
     named = [each for each in drawn if each.legend]
     parts = [_text(plot.title, -LEFT + 4, -12, 'font-weight="bold" text-anchor="start"')]
     parts += _axes(plot, width, height)
-    parts.append(f'<clipPath id="axes"><path d="M-4-4H{width + 4}V{height + 4}H-4z"/></clipPath>')
+    parts.append(f'<clipPath id="axes"><path d="M-6-6H{width + 6}V{height + 6}H-6z"/></clipPath>')
     for stroke in drawn:
         x = width * plot.x.place(stroke.x).clip(-8, 8)
         y = height * (1 - plot.y.place(stroke.y).clip(-8, 8))

@@ -32,7 +32,8 @@ async function loadPlotly(line) {
  * @param {Object<string, string | null>} after
  */
 function differences(before, after) {
-  const pairs = Object.keys({ ...before, ...after }).map((key) => [key, after[key] ?? null]);
+  const keys = Object.keys({ ...before, ...after }).filter((key) => key !== "present"); // Each view has its own.
+  const pairs = keys.map((key) => [key, after[key] ?? null]);
   return Object.fromEntries(pairs.filter(([key, text]) => text !== (before[key] ?? null)));
 }
 
@@ -88,10 +89,13 @@ function render({ model, el }) {
     panel = new Panel(root, { ...about, ...line.host(about), details, loadPlotly: () => loadPlotly(line) });
     shareSettings(panel.state, line, listen, settings);
   });
-  return () => {
+  const remove = () => {
     for (const listener of listeners) model.off("msg:custom", listener);
     panel?.remove();
+    el.replaceChildren();
   };
+  model.on("comm_live_update", remove); // The kernel has gone, so the still takes over.
+  return remove;
 }
 
 // Python updates its stills, but JupyterLab loses track of them once a cell is moved or the page

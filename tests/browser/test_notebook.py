@@ -120,7 +120,9 @@ def test_a_reopened_or_exported_notebook_has_the_last_picture(opened, new_page):
     notebook.run_all()
     slider(page, "delta").press("End")
     keeps(notebook.cell(0), "delta = 100")
-    page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")
+    page.evaluate(
+        "async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }"
+    )
     expect(page.locator(".lv-still")).to_be_visible()
     notebook.command("docmanager:save")
     page.reload()

@@ -26,7 +26,7 @@ SHAPES = {
 }
 # JupyterLab would report the live panel, in the output before this one, as "model not found".
 NO_DEAD_PANEL = """<style>
-.jp-OutputArea-child:has([data-mime-type*="widget-view"]):has(+ * .lv-still):not(:has(.lv)) {
+.jp-OutputArea-child:has(> .lm-Panel):has(+ * .lv-still):not(:has(.lv)) {
   display: none;
 }
 </style>"""

@@ -55,7 +55,8 @@ def test_suggested_delta_follows_the_noise_and_says_when_it_cannot():
     for noise in 0.1, 1.5:
         pressed = after("huber", f"noise={noise}", ["press", "Suggest δ"])
         assert pressed["delta"] == approx(1.345 * noise, rel=0.25) and not pressed["notice"]
-    assert "ends at 100" in after("huber", "noise=2&units=100", ["press", "Suggest δ"])["notice"]
+    assert after("huber", "noise=2&units=100", ["press", "Suggest δ"])["delta"] == approx(269, 0.25)
+    assert "ends at 0.05" in after("huber", "noise=0.02", ["press", "Suggest δ"])["notice"]
 
 
 def test_a_pinned_spike_rises_from_where_it_is():

@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 from scipy import integrate, optimize, special, stats
 
+import lossviz
 from lossviz import datasets
 from lossviz.lessons.classification import margins
 from lossviz.lessons.noise.model import sample as noisy_line
@@ -106,6 +107,11 @@ def test_huber():
         degree, sentence = 1 if s["data"] == "ramp" else 3, frame.sentence
         y, truth = int(s["units"]) * data.y, int(s["units"]) * data.truth(data.x)
         huber, squared = (fitted(name, data.x, y, degree, s) for name in ("huber", "squared"))
+        # With few points inside the band, many curves tie. The page's must cost what SciPy's does.
+        shown = lossviz.fit(data.x, y, lossviz.Huber(s["delta"]), degree).predict(data.x)
+        costs = [special.huber(s["delta"], curve - y).sum() for curve in (shown, huber)]
+        assert costs[0] == approx(costs[1], rel=1e-9)
+        huber = shown
         off, squared_off = rms(huber - truth), rms(squared - truth)
         clipped = (np.abs(huber - y) > s["delta"]).sum()
         extra = 100 * (rms(huber - y) ** 2 / max(rms(squared - y) ** 2, 1e-30) - 1)

@@ -1,6 +1,7 @@
 """That each picture shows what its page is about."""
 
 from statistics import NormalDist
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -10,7 +11,6 @@ from scipy import special, stats
 
 from lossviz import datasets
 from lossviz.lessons import LESSONS, SCENES
-from lossviz.scene.stops import DELTAS
 from tests.lessons import frame_at
 from tests.test_actions import after, link
 
@@ -37,15 +37,22 @@ def test_main_pictures_have_linear_axes_and_name_their_curves_beside_them(name):
             ]
 
 
-def test_the_seam_and_the_spikes_can_be_found_at_any_delta():
-    for delta in DELTAS:
-        plots = frame_at(f"/?delta={delta}").plots
-        assert not marks(plots["fit"], "pins")
-        for plot in plots["penalty"], plots["gradient"]:
-            band = plot.x.place(marks(plot, "area", "band")[-1].x)
-            assert 0.05 < np.ptp(band) < 0.95, delta
-            spikes = marks(plot, "pins") + marks(plot, "crosses")
-            assert sum(len(each.x) for each in spikes) >= 4 or delta > 35
+@pytest.mark.parametrize("data", ["data=thermostat", "data=sine", "data=ramp&spikes=2"])
+def test_every_fifth_of_deltas_slider_moves_all_three_plots(data):
+    scene = SCENES["huber"]
+    controls = scene.all_controls(scene.read(dict(parse_qsl(data))))
+    stops = next(each.stops for each in controls if each.key == "delta")
+    frames = [scene.at(f"{data}&delta={stops[(len(stops) - 1) * i // 5]}") for i in range(6)]
+    for name in "fit", "penalty", "gradient":
+        heights = []
+        for plot in (frame.plots[name] for frame in frames):
+            assert not marks(plot, "pins")
+            (line,) = marks(plot, "line", "huber")
+            assert marks(plot, "line")[-1] is line, "Huber lies on top"
+            heights.append(plot.y.place(np.interp(plot.x.grid(), line.x, line.y)))
+        moves = np.abs(np.diff(heights, axis=0)).max(axis=1)
+        assert (moves[:-1] > 0.008).all() and moves.sum() > 0.05, (name, moves)
+    assert frames[0].facts["clipped"] >= 2 and frames[-1].facts["clipped"] == 0
 
 
 def test_without_its_half_delta_the_penalty_has_a_gap():
@@ -67,7 +74,7 @@ def test_spikes_lost_in_the_noise_still_count_as_spikes():
 
 def test_a_scene_about_the_same_data_keeps_the_data():
     query = SCENES["huber"].presets["Same data, other units"]
-    assert link("huber", "spikes=12&seed=5", ["preset", query]) == "spikes=12&units=100&seed=5"
+    assert link("huber", "spikes=12&seed=5", ["preset", query]) == "units=100&spikes=12&seed=5"
 
 
 def test_penalties_opens_on_one_slider_and_reaches_the_worked_errors():

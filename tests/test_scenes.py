@@ -1,5 +1,8 @@
 import itertools
 import re
+from base64 import b64decode
+from dataclasses import replace
+from itertools import chain
 from urllib.parse import parse_qsl, urlencode
 
 import numpy as np
@@ -14,8 +17,12 @@ from lossviz.lessons.your_data.controls import FITTABLE, source
 from lossviz.lessons.your_data.picture import YOUR_DATA
 from lossviz.scene.controls import Choice, Several, Slider, Switch
 from lossviz.scene.encoding import RESOLUTION, encode
+from lossviz.scene.frame import Frame
+from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.points import Points
+from lossviz.scene.scene import COMMON
 from lossviz.scene.stops import DELTAS
+from lossviz.scene.stream import Request, render
 from tests.test_uploads import own
 
 
@@ -49,7 +56,7 @@ def assert_sound(frame):
 
 def any_extremes(scene, generator):
     settings = {}
-    for control in scene.all_controls(settings):
+    for control in chain(COMMON, scene.controls(settings)):
         values = [control.default, *extremes(control) * (not control.fleeting)]
         settings[control.key] = values[generator.integers(len(values))]
     return settings
@@ -98,15 +105,40 @@ def test_promised_stops():
     assert {0.005, 0.05, 0.25, 1, 1.4, 3} <= set(RATES)
 
 
+def unpacked(text):
+    return np.frombuffer(b64decode(text), "<i2").cumsum(dtype=np.int16)
+
+
+def test_a_leap_from_far_below_to_far_above_survives_packing():
+    plot = Plot("", Axis("", 0, 1), Axis("", 0, 1))
+    plot.add("line", "data", [], [])
+    plot.add("line", "data", [0, 0.5, 1], [-1e9, 1e9, 0.25])
+    frame = Frame({"fit": plot}, [], "")
+    empty, leap = encode(HUBER, HUBER.read({}), frame)["figures"]["fit"]["marks"].values()
+    assert empty["y"] == ""
+    assert (unpacked(leap["y"]) / RESOLUTION).tolist() == [-8, 8, 0.25]
+
+
+def test_a_frame_builds_its_table_of_controls_once():
+    built = []
+
+    def counted(settings):
+        built.append(settings)
+        return HUBER.controls(settings)
+
+    (frame,) = render(replace(HUBER, controls=counted), [Request({"delta": "5"})])
+    assert frame["link"] == "delta=5" and len(built) == 1
+
+
 def test_the_drawn_curve_is_the_librarys_fit():
     data = datasets.thermostat(spikes=8)
     settings = HUBER.read({"delta": "5", "spikes": "8"})
     plot = (frame := HUBER.draw(settings)).plots["fit"]
     marks = encode(HUBER, settings, frame)["figures"]["fit"]["marks"].values()
     (curve,) = (mark for mark in marks if (mark["kind"], mark["style"]) == ("line", "huber"))
-    x = plot.x.low + np.cumsum(curve["x"]) / RESOLUTION * (plot.x.high - plot.x.low)
+    x = plot.x.low + unpacked(curve["x"]) / RESOLUTION * (plot.x.high - plot.x.low)
     heights = plot.y.place(fit(data.x, data.y, Huber(5)).predict(x))
-    assert_allclose(np.cumsum(curve["y"]), RESOLUTION * heights, atol=1)
+    assert_allclose(unpacked(curve["y"]), RESOLUTION * heights, atol=1)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Polynomial fits at the minimum of a loss."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,7 +38,7 @@ class Fit:
         x = real_array("x", x)
         return (self.weights.dot(self.basis.at(x.ravel())) + self.level).reshape(x.shape)[()]
 
-    @property
+    @cached_property
     def objective(self) -> float:
         """The mean loss."""
         return float(self.loss.value(self.residuals).mean())

@@ -36,6 +36,15 @@ def check_loss(loss: Loss, y: Floats) -> float:
     return float(lowest[np.abs(lowest).argmin()])
 
 
+def looks_convex(loss: Loss, y: Floats) -> bool:
+    """Whether its slope never falls, from one residual on a grid to the next. It is no proof."""
+    span = float(np.ptp(y)) or 1.0
+    r = np.unique(residual_grid(span))
+    r = r[(np.abs(r) > 1e-6 * min(span, 1)) & (np.abs(r) <= 100 * span)]
+    slopes = np.diff(call(loss.value, r)) / np.diff(r)
+    return bool((np.diff(slopes) >= -1e-6 * np.abs(slopes[1:])).all())
+
+
 def overflows(loss: Loss, r: Floats) -> bool:
     """Whether any step of the loss's arithmetic passes the largest float, at these residuals."""
     seen: list[str] = []

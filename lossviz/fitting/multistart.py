@@ -36,6 +36,11 @@ def best_starts(rows: Floats, y: Floats, loss: Loss) -> Floats:
     return curves
 
 
+def reweighted(rows: Floats, y: Floats, loss: Loss, curve: Floats) -> Floats:
+    """As `best_starts`, from one curve alone."""
+    return _heat(*_sample(rows, y, FINAL_JUDGES), loss, curve[None], places=1, steps=8)
+
+
 def _sample(rows: Floats, y: Floats, size: int) -> tuple[Floats, Floats]:
     """In order of x, and with the points that tell the rows apart."""
     chosen = subsample(len(y), size)

@@ -12,13 +12,20 @@ from lossviz.checks import Floats
 from lossviz.fitting import newton, vertex_search
 from lossviz.fitting.basis import least_squares
 from lossviz.fitting.discontinuities import find_breaks
-from lossviz.fitting.loss_checks import check_loss, overflow_error, overflows, residual_grid
-from lossviz.fitting.multistart import best_starts
+from lossviz.fitting.loss_checks import (
+    check_loss,
+    looks_convex,
+    overflow_error,
+    overflows,
+    residual_grid,
+)
+from lossviz.fitting.multistart import best_starts, reweighted
 from lossviz.fitting.optimality import is_minimum
 from lossviz.fitting.sampling import middle, typical_size
 from lossviz.losses.loss import Loss, call
 
 BLURS = 10.0 ** -np.arange(1, 8)  # As shares of the residuals' spread.
+BOTH_ENDS = np.array([-1.1, -0.9, 0.9, 1.1])  # In blurs: where curvature measures two slopes.
 TOLERANCE = 1e-5  # Slopes that come from differences have fewer digits than true ones.
 
 
@@ -35,37 +42,43 @@ class Smoothed(Loss):
 
     def gradient(self, r: Floats) -> Floats:
         blur = self._blur(r)
-        left, right = self.value(np.array([r - blur, r + blur]))
+        left, right = call(self.loss.value, [r + (self.shift - blur), r + (self.shift + blur)])
         return (right - left) / (2 * blur)
 
     def curvature(self, r: Floats) -> Floats:
         blur = self._blur(r)
-        a, b, c, d = self.value(r + np.multiply.outer([-1.1, -0.9, 0.9, 1.1], blur))
+        a, b, c, d = call(self.loss.value, r + self.shift + np.multiply.outer(BOTH_ENDS, blur))
         return ((d - c) - (b - a)) / (0.4 * blur**2)
 
     def _blur(self, r: Floats) -> Floats:
         return np.maximum(self.blur, 1e-8 * np.abs(r))  # Any less is lost in rounding.
 
 
+@np.errstate(all="ignore")  # Trial curves may stray to where the loss overflows.
 def solve(rows: Floats, y: Floats, loss: Loss) -> tuple[Floats, Floats, bool]:
     """The best weights found, their residuals, and whether they are a minimum."""
-    with np.errstate(all="ignore"):  # Trial curves may stray to where the loss overflows.
-        shift = check_loss(loss, y)
-        smoothed = Smoothed(loss, 1e-6 * _spread(rows, y, least_squares(rows, y)), shift)
+    shift = check_loss(loss, y)
+    breaks = find_breaks(loss, y)
+    plain_fit = least_squares(rows, y)
+    smoothed = Smoothed(loss, 1e-6 * _spread(rows, y, plain_fit), shift)
+    converged = False
+    if not len(breaks) and looks_convex(loss, y):  # It has one valley, so any start should do.
+        starts = reweighted(rows, y, smoothed, plain_fit)
+        weights, converged = _polish(rows, y, smoothed, starts[0])
+    if not converged:
         starts = best_starts(rows, y, smoothed)
         if not np.isfinite(_total(rows, y, smoothed, starts[0])):
             _blame_overflow(loss, y)
             raise ValueError("the loss is infinite or NaN at some point, on every curve tried")
         weights, converged = _polish(rows, y, smoothed, starts[0])
-        if not converged:
-            _blame_overflow(loss, y)
-        curves = np.vstack([weights, starts])
-        curves[:, 0] += shift
-        weights = curves[0]
-        breaks = find_breaks(loss, y)
-        if len(breaks):
-            weights = vertex_search.search(rows, y, replace(smoothed, shift=0), breaks, curves)
-            converged = False
+    if not converged:
+        _blame_overflow(loss, y)
+    curves = np.vstack([weights, starts])
+    curves[:, 0] += shift
+    weights = curves[0]
+    if len(breaks):
+        weights = vertex_search.search(rows, y, replace(smoothed, shift=0), breaks, curves)
+        converged = False
     return weights, weights.dot(rows) - y, converged
 
 

@@ -159,7 +159,8 @@ class FaultyLossError(ValueError):
 
 def call(function: Callable[[Floats], ArrayLike], r: ArrayLike) -> Floats:
     """Calls a user's function on a flat copy of r, and checks the shape of what comes back."""
-    flat = np.array(r, dtype=float).ravel()
+    copied = np.array(r, dtype=float)
+    flat = copied.ravel()
     try:
         result = np.asarray(function(flat))
     except FaultyLossError:
@@ -173,7 +174,7 @@ def call(function: Callable[[Floats], ArrayLike], r: ArrayLike) -> Floats:
         )
     if result.dtype.kind not in "biuf":
         raise FaultyLossError(f"the loss must return real numbers, not {result.dtype.name}")
-    return result.astype(float, copy=False).reshape(np.shape(r))
+    return result.astype(float, copy=False).reshape(copied.shape)
 
 
 def _advice(error: Exception) -> str:

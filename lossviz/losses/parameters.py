@@ -31,7 +31,7 @@ class Parameter:
     def check(self, name: str, value: object) -> None:
         """A column of values is allowed too: it stands for many losses, trained together."""
         for each in value.flat if isinstance(value, np.ndarray) else [value]:
-            number = float(each) if isinstance(each, Real) else math.nan
+            number = float(each) if isinstance(each, float | Real) else math.nan
             at_an_end = self.closed and number in (self.low, self.high)
             if not (self.low < number < self.high or at_an_end):
                 raise ValueError(f"{name} must be {self._range()}, not {value!r}")

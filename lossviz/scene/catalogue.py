@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from lossviz.losses import LOSSES, Loss
 from lossviz.losses.parameters import DELTA
@@ -37,12 +36,7 @@ def sliders(names: Iterable[str], noise: float = 0, **defaults: float) -> Iterat
         if noise and each.per_noise and DELTA.per_noise:
             default = significant(each.per_noise * noise, 2)
             decade = round(math.log10(DELTA.per_noise * noise))
-        stops = _sizes(decade) if each.in_units_of_y else each.stops
+        stops = log_stops(0.05, 100, 10.0**decade) if each.in_units_of_y else each.stops
         yield Slider(
             each.key, each.label, default, stops, place="side" if each in needed else "hidden"
         )
-
-
-@lru_cache(maxsize=32)
-def _sizes(decade: int) -> tuple[float, ...]:
-    return log_stops(0.05, 100, 10.0**decade)

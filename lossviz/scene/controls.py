@@ -7,7 +7,7 @@ or raises ValueError, and `write` turns a value back.
 import bisect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from lossviz.scene.stops import significant
@@ -38,6 +38,10 @@ class Control:
     def write(self, value: Any) -> str:
         return str(value)
 
+    @cached_property
+    def description(self) -> Json:
+        return self.describe()
+
     def describe(self) -> Json:
         """What the panel needs to draw this control."""
         return {"key": self.key, "label": self.label, "place": self.place}
@@ -49,15 +53,21 @@ class Control:
 
 @dataclass(frozen=True)
 class Slider(Control):
-    """Dragged from stop to stop, though a link may name any number between the ends."""
+    """Dragged from stop to stop, though a link may name any number between the `ends`."""
 
     stops: Sequence[float]
     limit: tuple[float, str] | None = None  # A value to mark on the track, and what it means.
+    allowed: tuple[float, float] | None = None  # If a link may go beyond the stops.
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return self.allowed or (self.stops[0], self.stops[-1])
 
     def read(self, text: str) -> float:
         value = significant(float(text))
-        if not self.stops[0] <= value <= self.stops[-1]:
-            raise ValueError(f"must be from {self.stops[0]:g} to {self.stops[-1]:g}")
+        low, high = self.ends
+        if not low <= value <= high:
+            raise ValueError(f"must be from {low:g} to {high:g}")
         return value
 
     def write(self, value: float) -> str:
@@ -72,8 +82,8 @@ class Slider(Control):
         return described
 
     def show(self, value: float) -> Json:
-        stop = bisect.bisect_right(self.stops, value) - 1
-        return {**super().show(value), "label": _label(value), "stop": stop}
+        stop = max(bisect.bisect_right(self.stops, value) - 1, 0)
+        return {"text": self.write(value), "label": _label(value), "stop": stop}
 
 
 @dataclass(frozen=True)
@@ -195,10 +205,12 @@ class File(Text):
         return {**super().show(value), "label": self.name(value)}
 
 
+@lru_cache(maxsize=256)
 def _text(value: float) -> str:
-    return f"{value:g}".replace("+", "")  # In a link, + would mean a space.
+    return f"{value + 0:g}".replace("+", "")  # In a link, + would mean a space.
 
 
+@lru_cache(maxsize=256)
 def _label(value: float) -> str:
     return _text(value).replace("inf", "∞").replace("-", "−")
 

@@ -3,17 +3,19 @@
 What may change alone is a key of its own, since only keys that change are sent again.
 """
 
+from base64 import b64encode
 from functools import lru_cache
 
 import numpy as np
 
 from lossviz.scene.controls import Json, Settings, Slider
 from lossviz.scene.frame import Frame, Listing, NeedsAnswerError
-from lossviz.scene.plot import Axis, Plot, Values
+from lossviz.scene.plot import Axis, Mark, Plot, Values
 from lossviz.scene.scene import Scene, written
 from lossviz.scene.ticks import ticks
 
 RESOLUTION = 4000  # Marks travel as whole numbers: 0 at an axis's low end, this at its high end.
+FURTHEST = 8 * RESOLUTION  # From zero. Any more would not fit in 16 bits.
 
 
 def encode(scene: Scene, settings: Settings, frame: Frame | ValueError) -> Json:
@@ -31,18 +33,18 @@ def _error(error: ValueError) -> Json:
 
 
 def _controls(scene: Scene, settings: Settings) -> Json:
-    controls = list(scene.all_controls(settings))
+    controls = scene.all_controls(settings)
     shown = [each for each in controls if each.place != "hidden"]
     sliders = [each.key for each in shown if isinstance(each, Slider)]
     lead = next((key for key in (*scene.lead, *sliders) if key in sliders), "")
     return {
-        "controls": [each.describe() for each in sorted(shown, key=lambda each: each.key != lead)],
+        "controls": [each.description for each in sorted(shown, key=lambda each: each.key != lead)],
         "values": {each.key: each.show(settings[each.key]) for each in controls},
         "lead": lead,
         "buttons": list(scene.buttons),
         "presets": list(scene.presets.items()),
         "state": written(controls, settings),
-        "link": scene.link(settings, controls),
+        "link": scene.link(settings),
         "data_keys": [each.key for each in controls if each.restarts],
     }
 
@@ -69,36 +71,54 @@ def _listing(listing: Listing) -> Json:
 
 
 def _figure(plot: Plot) -> Json:
-    across = _steps(plot.x, [mark.x for mark in plot.marks])
-    up = _steps(plot.y, [mark.y for mark in plot.marks])
-    marks: Json = {}
-    for index, (mark, x, y) in enumerate(zip(plot.marks, across, up, strict=True)):
-        ids = [] if mark.ids is None else mark.ids.tolist()
-        look = {"kind": mark.kind, "style": mark.style, "text": mark.text}
-        marks[str(index)] = {**look, "ids": ids, "breaks": list(mark.breaks), "x": x, "y": y}
+    _encode_marks(plot, [mark for mark in plot.marks if mark.encoded is None])
     return {
         "title": plot.title,
         "description": plot.description,
         "legend": plot.legend,
         "axes": {"x": _axis(plot.x), "y": _axis(plot.y)},
-        "marks": marks,
+        "marks": {str(index): mark.encoded for index, mark in enumerate(plot.marks)},
         "has_handles": plot.has_handles,
         "summons": [] if plot.summons is None else [plot.summons],  # A patch cannot hold null.
         "solid": plot.solid or False,
     }
 
 
-def _steps(axis: Axis, parts: list[Values]) -> list[list[int]]:
-    """For each part, its first place and then the step to each next one, which compresses well."""
-    shares = np.minimum(np.maximum(axis.place(np.concatenate([[], *parts])), -8), 8)
-    places = np.rint(RESOLUTION * shares).astype(int)
-    steps = [0, *(places[1:] - places[:-1]).tolist()]
-    found, start = [], 0
+def _encode_marks(plot: Plot, marks: list[Mark]) -> None:
+    """All at once, since each call to NumPy costs more than a mark's own few numbers do."""
+    across = _packed(plot.x, [mark.x for mark in marks])
+    up = _packed(plot.y, [mark.y for mark in marks])
+    for mark, x, y in zip(marks, across, up, strict=True):
+        mark.encoded = {
+            "kind": mark.kind,
+            "style": mark.style,
+            "text": mark.text,
+            "ids": [] if mark.ids is None else mark.ids.tolist(),
+            "breaks": mark.breaks,
+            "x": x,
+            "y": y,
+        }
+
+
+def _packed(axis: Axis, parts: list[Values]) -> list[str]:
+    """Each part's first place, then the step to each next one, as 16-bit integers in base64.
+
+    Steps compress well. One that overflows does no harm, since the panel's sum wraps round too.
+    """
+    if not parts:
+        return []
+    places = RESOLUTION * axis.place(np.concatenate(parts))
+    places = np.rint(np.minimum(np.maximum(places, -FURTHEST), FURTHEST)).astype("<i2")
+    firsts = places.tobytes()
+    steps = (places[1:] - places[:-1]).tobytes()
+    texts = []
+    start = 0
     for part in parts:
-        end = start + len(part)
-        found.append([places.item(start), *steps[start + 1 : end]] if end > start else [])
+        end = start + 2 * len(part)
+        packed = firsts[start : start + 2] + steps[start : end - 2] if end > start else b""
+        texts.append(b64encode(packed).decode())
         start = end
-    return found
+    return texts
 
 
 @lru_cache(maxsize=256)

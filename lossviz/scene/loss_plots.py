@@ -26,19 +26,24 @@ def loss_plots(losses: Mapping[str, Loss], axes: LossAxes, named: bool = True) -
     r, penalty, gradient = axes
     plots = {"penalty": Plot("Penalty", r, penalty), "gradient": Plot("Gradient", r, gradient)}
     for style, loss in losses.items():
-        grid = exact_grid(r, loss)
-        for plot, heights in zip(
-            plots.values(), (loss.value(grid), loss.gradient(grid)), strict=True
-        ):
-            if named:
-                plot.curve(style, grid, heights, loss.label)
-            else:
-                plot.add("line", style, grid, heights)
+        add_loss(plots, style, loss, named)
     return plots
+
+
+def add_loss(plots: Mapping[str, Plot], style: str, loss: Loss, named: bool = True) -> None:
+    """Draws it on the gradient plot, and on the penalty plot if there is one."""
+    r = exact_grid(plots["gradient"].x, loss)
+    for name, height in ("penalty", loss.value), ("gradient", loss.gradient):
+        if name in plots and named:
+            plots[name].curve(style, r, height(r), loss.label)
+        elif name in plots:
+            plots[name].add("line", style, r, height(r))
 
 
 def exact_grid(r: Axis, loss: Loss) -> Floats:
     """Residuals at which a line through the loss's values is exact at every seam and jump."""
     hair = (r.high - r.low) * 1e-9
     special = [*(kink + side * hair for kink in loss.kinks for side in (-1, 1)), *loss.seams]
-    return np.sort(np.append(r.grid(64), [each for each in special if r.low < each < r.high]))
+    grid = np.concatenate([r.grid(64), [each for each in special if r.low < each < r.high]])
+    grid.sort()
+    return grid

@@ -1,8 +1,8 @@
 """A plot: two axes, and the marks between them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,7 @@ from lossviz.scene.text import number
 
 Values = Sequence[float] | np.ndarray
 MOST_PIN_LABELS = 4
+NAME_SHIFTS = (0, -0.12, 0.12, -0.25, -0.4, -0.55, -0.7)  # Along a curve, in order of preference.
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Axis:
 
     def place(self, values: ArrayLike) -> Floats:
         """0 at the low end, 1 at the high end."""
-        low, high = self.warp((self.low, self.high)).tolist()
+        low, high = self.warp((self.low, self.high)) if self.log else (self.low, self.high)
         return (self.warp(values) - low) / (high - low)
 
     def share(self, fraction: float) -> float:
@@ -43,7 +44,8 @@ class Axis:
         return np.minimum(np.maximum(values, self.low), self.high)
 
 
-class Mark(NamedTuple):
+@dataclass(slots=True)
+class Mark:
     """`kind` is a shape that shapes.js knows, and `style` lists classes from marks.css."""
 
     kind: str
@@ -53,6 +55,7 @@ class Mark(NamedTuple):
     text: str = ""
     ids: Indices | None = None
     breaks: Sequence[int] = ()  # For rings: the points at which each begins.
+    encoded: dict[str, Any] | None = None  # So that frames which share a mark encode it once.
 
 
 @dataclass
@@ -67,6 +70,10 @@ class Plot:
     summons: int | None = None  # A handle that comes to wherever the plot is pressed.
     solid: dict[str, Any] | None = None  # A 3-D figure for Plotly to draw, in place of marks.
 
+    def copy(self) -> "Plot":
+        """To draw on. It shares the marks so far, so cache a plot of what a drag leaves alone."""
+        return replace(self, marks=[*self.marks], legend=[*self.legend])
+
     def add(self, kind: str, style: str, x: Values, y: Values, legend: str = "") -> None:
         self.marks.append(Mark(kind, style, x, y))
         if legend:
@@ -74,8 +81,11 @@ class Plot:
 
     def text(self, style: str, x: ArrayLike, y: ArrayLike, text: str) -> None:
         """Given several places, the panel takes the first at which the text is in the clear."""
-        x, y = np.broadcast_arrays(np.atleast_1d(self.x.clip(x)), self.y.clip(y))
-        self.marks.append(Mark("text", style, x, y, text))
+        across = [min(max(each, self.x.low), self.x.high) for each in _as_list(x)]
+        up = [min(max(each, self.y.low), self.y.high) for each in _as_list(y)]
+        if len(across) != len(up):  # One of them is a single number, which serves every place.
+            across, up = across * len(up), up * len(across)
+        self.marks.append(Mark("text", style, across, up, text))
 
     def handles(self, style: str, x: Values, y: Values, ids: Sequence[int]) -> None:
         """Things to drag. Their ids are below 0, so that they are no points of the data."""
@@ -96,12 +106,17 @@ class Plot:
         self.add("area", style, [left, right, right, left], [low, low, high, high])
 
     def between(self, style: str, x: Floats, low: Floats, high: Floats, legend: str = "") -> None:
-        self.add("area", style, np.concatenate([x, x[::-1]]), np.append(low, high[::-1]), legend)
+        self.add(
+            "area", style, np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), legend
+        )
 
     def pairs(self, kind: str, style: str, *ends: ArrayLike) -> None:
         """Arrows or segments, each from (x₀, y₀) to (x₁, y₁)."""
-        x0, y0, x1, y1 = np.broadcast_arrays(*ends)
-        self.add(kind, style, np.column_stack([x0, x1]).ravel(), np.column_stack([y0, y1]).ravel())
+        x0, y0, x1, y1 = ends
+        x, y = np.empty((2, 2 * np.broadcast(*ends).size))
+        x[::2], y[::2] = x0, y0
+        x[1::2], y[1::2] = x1, y1
+        self.add(kind, style, x, y)
 
     def curve(self, style: str, x: Floats, y: Floats, name: str, near: float = 0.85) -> None:
         """A line with its name beside it, `near` this share of the way along if there is room.
@@ -110,13 +125,12 @@ class Plot:
         scale, its name says where it went.
         """
         self.add("line", style, x, y)
-        seen = np.flatnonzero((self.y.low <= y) & (y <= self.y.high))
+        seen = ((self.y.low <= y) & (y <= self.y.high)).nonzero()[0]
         if len(seen) and near == 1:
             self.text(f"{style} at-end", x[seen[-1]], y[seen[-1]], name)
         elif len(seen):
-            shares = (near + np.array([0, -0.12, 0.12, -0.25, -0.4, -0.55, -0.7])) % 1
-            spots = seen[(shares * len(seen)).astype(int)]
-            self.text(style, x[spots], y[spots], name)
+            spots = seen[[int((near + shift) % 1 * len(seen)) for shift in NAME_SHIFTS]]
+            self.marks.append(Mark("text", style, self.x.clip(x[spots]), y[spots], name))
         elif y.min() < self.y.low < y.max():  # It leaps from one side to the other.
             self.text(style, x[len(x) // 2], self.y.high, f"{name} ↕")
         else:
@@ -139,7 +153,7 @@ class Plot:
         x, y = np.array(x, float, ndmin=1), np.array(y, float, ndmin=1)
         across, up = self.x.clip(x), self.y.clip(y)
         inside = (across == x) & (up == y)
-        if inside.all():
+        if np.count_nonzero(inside) == len(inside):
             self.marks.append(Mark(kind, style, x, y, ids=ids))
             return
         for shape, chosen in (kind, inside), ("pins", ~inside):
@@ -159,13 +173,6 @@ class Plot:
                 kept[i] = [across, up]
         return list(kept)[:MOST_PIN_LABELS]
 
-    def inset(self, inner: "Plot", across: tuple[float, float], up: tuple[float, float]) -> None:
-        """Draws another plot's marks in a box that spans these shares of this one's axes."""
-        left, right = map(self.x.share, across)
-        bottom, top = map(self.y.share, up)
-        self.add("area", "inset", [left, right, right, left], [bottom, bottom, top, top])
-        for mark in inner.marks:
-            x, y = inner.x.place(mark.x), inner.y.place(mark.y)
-            inside = (np.abs(x - 0.5) <= 0.5001) & (np.abs(y - 0.5) <= 0.5001)
-            x, y = left + (right - left) * x[inside], bottom + (top - bottom) * y[inside]
-            self.marks.append(Mark(mark.kind, mark.style, x, y, mark.text))
+
+def _as_list(values: ArrayLike) -> list[float]:
+    return np.array(values, float, ndmin=1).tolist()

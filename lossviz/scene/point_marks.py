@@ -19,12 +19,13 @@ def mark_points(
 ) -> None:
     """Draw each (kind, style, selection) of observations on every plot given."""
     for kind, style, chosen in groups:
-        r, ids = residuals(points, fit, chosen), points.ids[chosen]
-        for name, (x, y) in _places(points.x[chosen], points.y[chosen], r, fit.loss).items():
-            if name == "fit" and name in plots:
-                plots[name].dots(style, x, y, ids, kind)
-            elif name in plots:  # These are small, so a pin's label may have to go.
-                plots[name].dots(f"{style} optional", x, y, ids, kind, _at_residual)
+        ids = points.ids[chosen]
+        r = residuals(points, fit, chosen)
+        if "fit" in plots:
+            plots["fit"].dots(style, points.x[chosen], points.y[chosen], ids, kind)
+        for name, height in ("penalty", fit.loss.value), ("gradient", fit.loss.gradient):
+            if name in plots:  # These are small, so a pin's label may have to go.
+                plots[name].dots(f"{style} optional", r, height(r), ids, kind, _at_residual)
 
 
 def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) -> None:
@@ -69,7 +70,7 @@ def shortfall(fits: Mapping[str, Fit]) -> str:
 
 def mean_loss(points: Points, fit: Fit, judge: Loss) -> float:
     """One fit's mean loss under any loss. That of an exact fit is 0, and not rounding noise."""
-    return float(judge.value(residuals(points, fit)).mean())
+    return float(judge.value(residuals(points, fit)).sum()) / len(points.y)
 
 
 def residuals(points: Points, fit: Fit, chosen: Any = slice(None)) -> Floats:
@@ -78,7 +79,7 @@ def residuals(points: Points, fit: Fit, chosen: Any = slice(None)) -> Floats:
 
 
 def without_rounding(points: Points, r: Floats, chosen: Any = slice(None)) -> Floats:
-    return np.where(np.abs(r) <= 1e-13 * np.abs(points.y[chosen]) + points.rounding, 0, r)
+    return np.where(np.abs(r) <= points.rounding[chosen], 0, r)
 
 
 def _at_residual(r: float, height: float) -> str:

@@ -32,7 +32,7 @@ class Points:
         kept = ~(np.isnan(x) | np.isnan(y))
         self.x, self.y, self.ids = x[kept], y[kept] * scale, ids[kept]
         self.basis = Basis(self.x, degree)
-        self.rounding = 1e-10 * typical_size(self.y - middle(self.y))
+        self.rounding = 1e-10 * typical_size(self.y - middle(self.y)) + 1e-13 * np.abs(self.y)
         # Dragging one slider leaves most fits as they were.
         self.fit = lru_cache(maxsize=12)(partial(fit_basis, self.basis, self.y))
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -15,7 +16,14 @@ SAMPLES = 1_000_000
 PRESENT = Switch("present", "Present", False, place="hidden", kept=True)
 NOTICE = Text("notice", "Notice", "", place="hidden", private=True, fleeting=True)
 RESUME = Text("resume", "Work so far", "", place="hidden", private=True, fleeting=True)
+COMMON = (PRESENT, NOTICE, RESUME, SHELF)
 OF_POINTS = ("edits", "chosen")  # These name points by number, which means nothing in other data.
+
+
+class ReadSettings(dict[str, Any]):
+    """Settings that keep the table of controls that read them, so that it is built only once."""
+
+    controls: list[Control]
 
 
 class Gesture(NamedTuple):
@@ -78,9 +86,10 @@ class Scene:
     draw_together: Callable[[Sequence[Settings]], Sequence[Frame | ValueError]] | None = None
     batch: int = 8  # How many frames are worth drawing at once.
 
-    def all_controls(self, settings: Settings) -> Iterator[Control]:
-        yield from (PRESENT, NOTICE, RESUME, SHELF)
-        yield from self.controls(settings)
+    def all_controls(self, settings: Settings) -> list[Control]:
+        if isinstance(settings, ReadSettings):
+            return settings.controls
+        return [*COMMON, *self.controls(settings)]
 
     def detail(self, name: str, draw: Callable[[Settings], Frame], batch: int = 8) -> "Scene":
         """Another picture of the same settings, on which every action has the same effect."""
@@ -100,9 +109,11 @@ class Scene:
         self, texts: Texts, value_of: Callable[[Control, str], Any]
     ) -> tuple[Settings, list[tuple[Control, str]]]:
         """The settings, and each control that refused its text and kept its default, with why."""
-        settings: Settings = {}
+        settings = ReadSettings()
+        settings.controls = []
         refused = []
-        for control in self.all_controls(settings):
+        for control in chain(COMMON, self.controls(settings)):
+            settings.controls.append(control)
             settings[control.key] = control.default
             if control.key in texts:
                 try:
@@ -115,9 +126,8 @@ class Scene:
         """The texts that restore these settings. Those at their defaults need none."""
         return written(filter(chosen, self.all_controls(settings)), settings)
 
-    def link(self, settings: Settings, controls: Sequence[Control] = ()) -> str:
-        """`controls` spares building their table again."""
-        controls = controls or list(self.all_controls(settings))
+    def link(self, settings: Settings) -> str:
+        controls = self.all_controls(settings)
         texts: Texts = written((each for each in controls if not each.private), settings)
         for control in controls:
             if isinstance(control, DataInLink):
@@ -219,7 +229,7 @@ class Scene:
         given = dict(pairs)
         faults = [(key, text, "it is given again") for key, text in pairs if text != given[key]]
         settings: Settings = {}
-        for control in self.all_controls(settings):
+        for control in chain(COMMON, self.controls(settings)):
             key = control.key
             settings[key] = control.default
             if key in given and not control.private:

@@ -27,6 +27,7 @@ def round_stops(low: float, high: float) -> tuple[float, ...]:
     return tuple(sorted({low, high, *(significant(count * step) for count in counts)}))
 
 
+@lru_cache(maxsize=64)
 def log_stops(low: float, high: float, unit: float = 1) -> tuple[float, ...]:
     stops = (significant(stop * 10.0**power) for power in range(-4, 4) for stop in DECADE)
     return tuple(significant(stop * unit) for stop in stops if low <= stop <= high)

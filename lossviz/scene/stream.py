@@ -16,6 +16,7 @@ from lossviz.scene.scene import Scene
 
 MAX_AHEAD = 200
 MAX_ACTIONS = 100
+ENCODER = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False)
 
 
 class Request(NamedTuple):
@@ -117,13 +118,15 @@ def _explained(error: Exception) -> ValueError:
 
 def changes(old: Json, new: Json) -> Json:
     """The patch that turns one frame into the next. None removes a key."""
-    patch: Json = dict.fromkeys(old.keys() - new.keys())
+    patch: Json = {} if old.keys() == new.keys() else dict.fromkeys(old.keys() - new.keys())
     for key, value in new.items():
-        if (before := old.get(key)) != value:
-            nested = isinstance(before, dict) and isinstance(value, dict)
-            patch[key] = changes(old[key], value) if nested else value
+        before = old.get(key)
+        if before is value or before == value:
+            continue
+        is_nested = type(before) is dict and type(value) is dict
+        patch[key] = changes(old[key], value) if is_nested else value
     return patch
 
 
 def compact(message: object) -> str:
-    return json.dumps(message, separators=(",", ":"), ensure_ascii=False)
+    return ENCODER.encode(message)

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 Key = TypeVar("Key")
 
 
+@lru_cache(maxsize=256)
 def number(value: float, digits: int = 3) -> str:
     """For reading from the back row: a few digits, and no exponent unless it is extreme."""
     if value == 0 or not 1e-5 <= abs(value) < 1e9:

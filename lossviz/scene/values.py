@@ -21,10 +21,11 @@ def read_value(control: Control, text: str) -> Any:
 def nearest_value(control: Control, text: str) -> Any:
     """As `read_value`, but a number beyond a slider's range gives the end that it has passed."""
     if isinstance(control, Slider) and _is_number(text):
-        if float(text) < control.stops[0]:
-            return control.stops[0]
-        if float(text) > control.stops[-1]:
-            return control.stops[-1]
+        low, high = control.ends
+        if float(text) < low:
+            return low
+        if float(text) > high:
+            return high
     return read_value(control, text)
 
 

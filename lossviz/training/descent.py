@@ -62,11 +62,21 @@ def descend_together(
     losses: list[Any] = [optimum.loss for optimum in optima]
     parameters = zip(*map(astuple, losses), strict=True)
     loss = type(losses[0])(*(_column(values) for values in parameters))
-    features, y = problems[0].features, np.array([problem.y for problem in problems])
+    features = problems[0].features
+    y = np.array([problem.y for problem in problems])
+    if loss.shape == "quadratic":
+        features, y = _as_few_points(features, y)
     start = np.zeros((len(y), len(features)))
     steps = gradient_descent(loss.gradient, in_batches(features, y), start, _column(rates), PLAIN)
     histories = record_ahead(steps, epochs).swapaxes(0, 1)
     return list(map(finished_run, optima, problems, histories))
+
+
+def _as_few_points(features: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """One point for each feature, on which squared loss has the same gradient as on all."""
+    rotation, triangle = np.linalg.qr(features.T)
+    scale = (len(features) / features.shape[1]) ** 0.5
+    return scale * triangle.T, scale * y @ rotation
 
 
 def stable_rate(x: ArrayLike, degree: int = 3) -> float:

@@ -61,10 +61,12 @@ class Judge:
     def path(self) -> Floats:
         """The weights, up to where they run away or stop being numbers."""
         limit = RUNAWAY * (np.abs(self.problem.y).max() + np.abs(self.trained[0]).max() or 1)
+        sizes = np.abs(self.problem.features).max(axis=1)
         with np.errstate(over="ignore", invalid="ignore"):
-            sane = np.abs(self.trained).dot(np.abs(self.problem.features).max(axis=1)) <= limit
-        sane[0] = True
-        return self.trained if sane.all() else self.trained[: sane.argmin()]
+            if np.abs(self.trained[-1]).dot(sizes) <= limit:
+                return self.trained
+            is_sane = np.abs(self.trained).dot(sizes) <= limit
+        return self.trained[: max(is_sane.argmin(), 1)]
 
     def verdict(self, epoch: int) -> Status:
         is_cut_short = len(self.path) < len(self.trained)
@@ -167,15 +169,16 @@ class Judge:
     def _motion(self, first: int) -> Motion:
         if first not in self._measured:
             places = self._places(first, first + HALF + 1)
-            centre = places[1:].mean(axis=0)
+            centre = places[1:].sum(axis=0) / HALF
             travelled = float(lengths(places[1:] - places[:-1]).sum())
-            turns_back = travelled > 3 * lengths(places[-1] - places[0])
+            turns_back = travelled > 3 * math.dist(places[-1].tolist(), places[0].tolist())
+            curves = places.dot(self._watched) if turns_back else np.zeros((1, 1))
             self._measured[first] = Motion(
                 furthest=float(lengths(places).max()),
                 centre=centre,
-                spread=float(np.linalg.norm(places - centre)) / len(places) ** 0.5,
+                spread=math.hypot(*(places - centre).ravel().tolist()) / len(places) ** 0.5,
                 travelled=travelled,
-                wobble=float(np.ptp(places @ self._watched, axis=0).max()) if turns_back else 0,
+                wobble=float((curves.max(axis=0) - curves.min(axis=0)).max()),
             )
         return self._measured[first]
 
@@ -186,7 +189,7 @@ class Judge:
     def _places(self, first: int, end: int) -> Floats:
         """Each curve less the optimum, in coordinates whose length is its RMS at the data."""
         features, optimum = self._coordinates
-        return self.path[first:end] @ features - optimum
+        return self.path[first:end].dot(features) - optimum
 
     @cached_property
     def _axes(self) -> Floats:
@@ -218,4 +221,4 @@ def _holds_its_distance(now: Motion, later: Motion) -> bool:
 
 
 def lengths(places: Floats) -> Floats:
-    return np.sqrt(np.square(places).sum(axis=-1))
+    return np.sqrt(np.vecdot(places, places))

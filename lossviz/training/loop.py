@@ -1,7 +1,6 @@
 """The gradient-descent loop, for curves and classifiers alike."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -48,8 +47,13 @@ def in_batches(features: Floats, y: Floats, size: int | None = None, seed: int =
     return shuffled
 
 
-def record(steps: Iterator[Floats], epochs: int) -> Floats:
-    """The weights after 0, 1, … epochs. Those of a run that diverges end in infinity or NaN."""
+def record(steps: Iterator[Floats], epochs: int, extra: int = 0) -> Floats:
+    """The weights after 0, 1, … epochs, and `extra` more. If they diverge, they end in NaN."""
     whole("epochs", epochs, 0, MAX_EPOCHS)
+    first = next(steps)
+    history = np.empty((1 + epochs + extra, *first.shape))
+    history[0] = first
     with np.errstate(all="ignore"):
-        return np.array(list(islice(steps, epochs + 1)))
+        for epoch in range(1, len(history)):
+            history[epoch] = next(steps)
+    return history

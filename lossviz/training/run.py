@@ -77,7 +77,7 @@ class Run:
     def wobble(self) -> float:
         """The curve's largest peak-to-peak movement over the last 100 epochs."""
         curves = self.weights[-WOBBLE_EPOCHS:].dot(self.problem.features)
-        return float(np.ptp(curves, axis=0).max())
+        return float((curves.max(axis=0) - curves.min(axis=0)).max())
 
     @cached_property
     def gap(self) -> float:
@@ -113,7 +113,7 @@ def finished_run(optimum: Fit, problem: Problem, trained: Floats, in_batches: bo
 
 def record_ahead(steps: Iterator[Floats], epochs: int) -> Floats:
     """The weights after 0, 1, … epochs, and as many more as the judge needs."""
-    return np.concatenate([record(steps, epochs), record(steps, LOOK_AHEAD - 1)])
+    return record(steps, epochs, extra=LOOK_AHEAD)
 
 
 def rms(values: Floats) -> float:

@@ -9,10 +9,23 @@ import { Solid } from "./solid.js";
 const RESOLUTION = 4000; // As in encoding.py.
 const CLIPPED = new Set(["line", "area", "segments", "squares"]); // Other marks may overhang the axes.
 
-// A mark's points, as shares of the axes from 0 to 1. They arrive as steps from one to the next.
+// Undoes _packed in encoding.py.
+function shares(packed) {
+  const bytes = atob(packed);
+  const found = [];
+  let place = 0;
+  for (let i = 0; i < bytes.length; i += 2) {
+    const step = bytes.charCodeAt(i) + 256 * bytes.charCodeAt(i + 1);
+    place = ((place + step) << 16) >> 16; // As a signed 16-bit integer.
+    found.push(place / RESOLUTION);
+  }
+  return found;
+}
+
+// A mark's points, as shares of the axes from 0 to 1.
 export function places({ x, y }) {
-  let [across, up] = [0, 0];
-  return x.map((step, i) => [(across += step) / RESOLUTION, (up += y[i]) / RESOLUTION]);
+  const up = shares(y);
+  return shares(x).map((across, i) => [across, up[i]]);
 }
 
 export class Figure {

@@ -78,16 +78,11 @@ export function placeLabels(drawn, box) {
   const ink = new Ink(box);
   for (const { mark, pixels } of drawn) if (mark.kind !== "text") ink.add(mark, pixels);
   const taken = [];
-  const insets = drawn.filter(({ mark }) => mark.style === "inset").map(({ pixels }) => {
-    const [[left, bottom], , [right, top]] = pixels;
-    return { left, top, right, bottom };
-  });
   return labels.map((node) => {
     const width = textWidth(node.mark.text, box.font) + 0.3 * box.em;
-    const barred = node.mark.style.includes("inner") ? taken : [...taken, ...insets];
     let [best, least] = [null, Infinity];
     for (const spot of width < box.width ? spots(node, width, 1.1 * box.em, box) : []) {
-      const covered = barred.some((other) => overlap(spot, other)) ? Infinity : ink.under(spot);
+      const covered = taken.some((other) => overlap(spot, other)) ? Infinity : ink.under(spot);
       if (covered < least) [best, least] = [spot, covered];
       if (!least) break;
     }

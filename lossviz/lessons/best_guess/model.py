@@ -21,6 +21,7 @@ NORMAL = np.array([NormalDist().inv_cdf((i + 0.5) / 25) for i in range(25)])
 RANGES = {"wide": (40, 300), "close": (69, 76), "skewed": (30, 80)}
 
 
+@lru_cache(maxsize=16)
 def read_readings(text: str) -> Floats:
     """Numbers with spaces between them. A comma or semicolon may come before a space."""
     words = re.split(r"[,;]?\s+|;", text.replace("−", "-").strip(" ,;"))

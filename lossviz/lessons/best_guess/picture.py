@@ -56,7 +56,7 @@ def draw(settings: Settings) -> Frame:
 
 
 def _misses(guess: float, y: Floats) -> Floats:
-    return np.where(np.isclose(y, guess, 1e-13, 0), 0, guess - y)
+    return np.where(np.abs(guess - y) <= 1e-13 * abs(guess), 0, guess - y)
 
 
 def _ties(fit: Fit, guess: float, y: Floats) -> bool:

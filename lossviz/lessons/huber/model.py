@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from lossviz import datasets
+from lossviz.checks import Floats
 from lossviz.fitting import Fit
 from lossviz.losses import Squared
 from lossviz.scene.controls import Settings
@@ -15,6 +17,12 @@ from lossviz.scene.point_marks import mean_loss
 from lossviz.scene.points import Points
 from lossviz.scene.stops import even_stops
 from lossviz.training.run import rms
+
+
+class View(NamedTuple):
+    low: float  # Of y.
+    high: float
+    deltas: tuple[float, ...]  # The penalty and gradient plots reach just beyond the last.
 
 
 @dataclass(frozen=True)
@@ -29,7 +37,7 @@ class Recipe:
     seed: int
     x: Axis
     y_title: str
-    views: dict[str, tuple[float, float]]  # The range of y in each.
+    views: dict[str, View]
 
 
 RECIPES = {
@@ -44,7 +52,11 @@ RECIPES = {
         seed=7,
         x=Axis("Time (minutes)", -0.03, 1.03),
         y_title="Temperature",
-        views={"auto": (62, 126), "close": (69, 80), "full": (60, 160)},
+        views={
+            "auto": View(62, 126, even_stops(0.5, 50, 0.5)),
+            "close": View(69, 80, even_stops(0.05, 3, 0.05)),
+            "full": View(60, 160, even_stops(1, 80, 1)),
+        },
     ),
     "sine": Recipe(
         "Sine",
@@ -57,7 +69,11 @@ RECIPES = {
         seed=0,
         x=Axis("x", -0.03, 1.03),
         y_title="y",
-        views={"auto": (-2, 4), "close": (-1.6, 1.6), "full": (-4, 14)},
+        views={
+            "auto": View(-2, 4, even_stops(0.05, 2.8, 0.05)),
+            "close": View(-1.6, 1.6, even_stops(0.05, 0.9, 0.01)),
+            "full": View(-4, 14, even_stops(0.1, 10.5, 0.1)),
+        },
     ),
     "ramp": Recipe(
         "Ramp",
@@ -70,9 +86,18 @@ RECIPES = {
         seed=0,
         x=Axis("x", -0.3, 10.3),
         y_title="y",
-        views={"auto": (-1, 13), "close": (0, 8), "full": (-2, 26)},
+        views={
+            "auto": View(-1, 13, even_stops(0.1, 6.5, 0.1)),
+            "close": View(0, 8, even_stops(0.06, 1.5, 0.02)),
+            "full": View(-2, 26, even_stops(0.25, 21, 0.25)),
+        },
     ),
 }
+
+
+class Scores(NamedTuple):
+    distance: float  # From the truth, as a root mean square at the x that were drawn.
+    bill: float  # The average cost on these readings, if a miss costs ½r².
 
 
 class Sample:
@@ -89,14 +114,16 @@ class Sample:
         self.far_off = self.offsets > (4 * noise + 1e-6) * self.points.scale
         self._rows = self.points.basis.at(self.data.x)
         self._truth = self.points.scale * self.data.truth(self.data.x)
+        self.grid = self.recipe.x.grid(60)  # Where the curves are drawn.
+        self._grid_rows = self.points.basis.at(self.grid)
+        self.scores = lru_cache(maxsize=4)(self._scores)
 
-    def bill(self, fit: Fit) -> float:
-        """The average cost on these readings, if a miss costs ½r²."""
-        return mean_loss(self.points, fit, Squared())
+    def curve(self, fit: Fit) -> Floats:
+        return fit.weights.dot(self._grid_rows) + fit.level
 
-    def distance(self, fit: Fit) -> float:
-        """RMS distance from the truth, at the x that were drawn."""
-        return round(rms(fit.weights.dot(self._rows) + fit.level - self._truth), 9)
+    def _scores(self, fit: Fit) -> Scores:
+        misses = fit.weights.dot(self._rows) + fit.level - self._truth
+        return Scores(distance=round(rms(misses), 9), bill=mean_loss(self.points, fit, Squared()))
 
 
 KEYS = ("data", "spikes", "size", "noise", "seed", "units", "edits")
@@ -104,4 +131,4 @@ _cached = lru_cache(maxsize=256)(Sample)
 
 
 def sample(settings: Settings) -> Sample:
-    return _cached(*(settings[key] for key in KEYS))
+    return _cached(*[settings[key] for key in KEYS])

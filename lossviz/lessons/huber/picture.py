@@ -1,107 +1,107 @@
 """Huber loss beside squared and absolute loss, on data with spikes."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from lossviz.fitting import Fit, suggest_delta
-from lossviz.lessons.huber.model import RECIPES, Sample, sample
-from lossviz.lessons.huber.seam import INSET_REACH, LARGEST, seam_plots
-from lossviz.losses import LOSSES, Huber
-from lossviz.losses.parameters import DELTA
+from lossviz.fitting import Fit
+from lossviz.lessons.huber.controls import huber_controls, on_gesture, suggest
+from lossviz.lessons.huber.model import Sample, sample
+from lossviz.losses import LOSSES, Absolute, Huber, Squared
 from lossviz.scene import catalogue
-from lossviz.scene.controls import Choice, Control, Count, Settings, Several, Slider, Switch, Texts
-from lossviz.scene.edits import Canvas, edit, in_focus, point_controls
+from lossviz.scene.controls import Settings
+from lossviz.scene.edits import in_focus
 from lossviz.scene.frame import Frame, Readout
-from lossviz.scene.loss_plots import FIT_LAYOUT
+from lossviz.scene.loss_plots import FIT_LAYOUT, add_loss, exact_grid, loss_axes, loss_plots
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.point_marks import mark_focus, mark_points, mark_pulls, shortfall
-from lossviz.scene.scene import Gesture, Scene, seed_control
-from lossviz.scene.stops import DELTAS, significant
+from lossviz.scene.scene import Scene
 from lossviz.scene.text import counted, number, told_apart
 
-BOTTOM_TO_TOP = ("squared", "huber", "absolute")
-VIEWS = {"auto": "Standard", "close": "Close-up", "full": "Full"}
-
-
-def huber_controls(settings: Settings) -> Iterator[Control]:
-    labels = {name: recipe.label for name, recipe in RECIPES.items()}
-    yield Choice("data", "Data", "thermostat", labels, restarts=True)
-    recipe = RECIPES[settings["data"]]
-    yield Slider("delta", DELTA.label, recipe.delta, DELTAS)
-    yield Count("spikes", "Spike count", *recipe.spikes)
-    yield Slider("size", "Spike size", *recipe.size)
-    yield Slider("noise", "Noise σ", *recipe.noise)
-    yield Choice("view", "View", "auto", VIEWS)
-    yield Switch("joined", "Subtract δ/2 in the formula", True)
-    yield Several("hide", "Hidden curves", [], catalogue.labels(catalogue.CLASSIC), place="hidden")
-    yield Choice("units", "Units of y", "1", {"1": "As measured", "100": "× 100"}, place="more")
-    yield Switch("real", "The spikes were real demand", False, place="more")
-    yield seed_control(recipe.seed)
-    yield from point_controls()
+RIVALS = {"squared": Squared(), "absolute": Absolute()}
 
 
 def draw(settings: Settings) -> Frame:
-    sampled, delta = sample(settings), settings["delta"]
-    points, recipe = sampled.points, sampled.recipe
-    losses = {name: catalogue.make(name, settings) for name in catalogue.CLASSIC}
-    fits = {name: points.fit(loss) for name, loss in losses.items()}
-    huber = fits["huber"]
+    sampled = sample(settings)
+    points = sampled.points
+    delta = settings["delta"]
+    huber = points.fit(Huber(delta))
+    fits = {name: points.fit(loss) for name, loss in RIVALS.items()} | {"huber": huber}
     beyond = np.abs(huber.residuals) > delta
-    shown = [name for name in BOTTOM_TO_TOP if name not in settings["hide"]]
 
-    plot = _fit_plot(settings, sampled, {name: fits[name] for name in shown})
-    reach = points.scale * (
-        recipe.views["full"][1] / 2 if settings["view"] == "full" else 3 * recipe.delta
-    )
-    on_show = {name: losses[name] for name in shown}
-    plots = {"fit": plot, **seam_plots(on_show, delta, reach, huber.residuals, settings["joined"])}
-    groups = [("dots", "data", ~beyond), ("crosses", "beyond", beyond)]
-    size = " big" if len(beyond) < 20 else ""  # Among few points, each one matters.
-    mark_points({"fit": plot}, points, huber, ("dots", f"data{size}", ~beyond), groups[1])
-    is_true_huber = "huber" in shown and settings["joined"]
-    if is_true_huber:
-        if (
-            delta > LARGEST * reach
-        ):  # The inset has the points, but for those beyond even its range.
-            groups = [("crosses", "beyond", np.abs(huber.residuals) > INSET_REACH * delta)]
-        mark_points({name: plots[name] for name in ("penalty", "gradient")}, points, huber, *groups)
-    mark_focus(plots if is_true_huber else {"fit": plot}, points, huber, in_focus(settings))
-
-    distances = {name: sampled.distance(fit) for name, fit in fits.items()}
-    bills = {name: sampled.bill(fit) for name, fit in fits.items()}
-    readouts = _cards(settings, bills if settings["real"] else distances)
-    count = int(beyond.sum())
-    readouts.append(Readout("Clipped", f"{beyond.mean():.0%}", f"{count} of {len(beyond)} points"))
-    if settings["pulls"]:
-        readouts.append(mark_pulls(plot, points, huber, sampled.spiked | sampled.far_off))
-
-    plot.description = f"{len(beyond)} readings, the truth, and the best curve for each loss."
+    backdrop = _backdrop(sampled, settings["view"], tuple(settings["hide"]), settings["real"])
+    plots = {name: plot.copy() for name, plot in backdrop.items()}
+    is_shown = "huber" not in settings["hide"]
+    if is_shown:
+        _draw_huber(plots, sampled, huber, delta, settings["joined"])
+    with_points = plots if is_shown and settings["joined"] else {"fit": plots["fit"]}
+    style = "data big" if len(beyond) < 20 else "data"  # Among few points, each one matters.
+    mark_points(with_points, points, huber, ("dots", style, ~beyond), ("crosses", "beyond", beyond))
+    mark_focus(with_points, points, huber, in_focus(settings))
     plots["penalty"].description = f"Huber's penalty is a parabola up to {delta:g}, then a line."
     plots["gradient"].description = f"Huber's gradient is capped at ±{delta:g}."
-    facts = {**distances, "bills": bills, "clipped": count, "count": len(beyond)}
+
+    distances = {name: sampled.scores(fit).distance for name, fit in fits.items()}
+    bills = {name: sampled.scores(fit).bill for name, fit in fits.items()}
+    clipped = int(np.count_nonzero(beyond))
+    count = len(beyond)
+    readouts = _cards(settings, bills if settings["real"] else distances)
+    readouts.append(Readout("Clipped", f"{clipped / count:.0%}", f"{clipped} of {count} points"))
+    if settings["pulls"]:
+        readouts.append(mark_pulls(plots["fit"], points, huber, sampled.spiked | sampled.far_off))
+
+    facts = {**distances, "bills": bills, "clipped": clipped, "count": count}
     facts["spikes"] = settings["spikes"]
-    sentence = _sentence(settings, sampled, facts) + shortfall(fits)
+    sentence = _sentence(settings, sampled, huber, facts) + shortfall(fits)
     return Frame(plots, readouts, sentence, facts, FIT_LAYOUT, editable=True)
 
 
-def _fit_plot(settings: Settings, sampled: Sample, fits: dict[str, Fit]) -> Plot:
-    recipe, points, delta = sampled.recipe, sampled.points, settings["delta"]
-    low, high = (points.scale * each for each in recipe.views[settings["view"]])
-    y_title = recipe.y_title + (" × 100" if points.scale != 1 else "")
-    plot = Plot("Fitted curves", recipe.x, Axis(y_title, low, high))
+@lru_cache(maxsize=64)
+def _backdrop(sampled: Sample, view: str, hidden: tuple[str, ...], real: bool) -> dict[str, Plot]:
+    """All that δ leaves alone: the axes, the truth, and the other two losses."""
+    recipe = sampled.recipe
+    scale = sampled.points.scale
+    low, high, deltas = recipe.views[view]
+    y_title = recipe.y_title + (" × 100" if scale != 1 else "")
+    plot = Plot("Fitted curves", recipe.x, Axis(y_title, scale * low, scale * high))
+    plot.description = f"{len(sampled.points.x)} readings, the truth, and each loss's best curve."
     plot.legend += [("dots", "data", "within δ"), ("crosses", "beyond", "beyond δ")]
-    x = plot.x.grid(60)
-    rows = points.basis.at(x)
-    curves = {name: fit.weights.dot(rows) + fit.level for name, fit in fits.items()}
-    if "huber" in curves:
-        plot.between("band", x, curves["huber"] - delta, curves["huber"] + delta, "±δ")
-    truth = points.scale * sampled.data.truth(x)
-    plot.curve("truth", x, truth, "baseline" if settings["real"] else "truth", near=0.1)
-    for (name, curve), near in zip(curves.items(), (0.33, 0.88, 0.6), strict=False):
-        plot.curve(name, x, curve, LOSSES[name].label, near)
-    return plot
+    truth = scale * sampled.data.truth(sampled.grid)
+    plot.curve("truth", sampled.grid, truth, "baseline" if real else "truth", near=0.1)
+    rivals = {name: loss for name, loss in RIVALS.items() if name not in hidden}
+    for (name, loss), near in zip(rivals.items(), (0.33, 0.6), strict=False):
+        plot.curve(name, sampled.grid, sampled.curve(sampled.points.fit(loss)), loss.label, near)
+    reach = 1.06 * scale * deltas[-1]
+    return {"fit": plot, **loss_plots(rivals, loss_axes(reach, reach**2 / 2, reach))}
+
+
+def _draw_huber(
+    plots: dict[str, Plot], sampled: Sample, huber: Fit, delta: float, joined: bool
+) -> None:
+    curve = sampled.curve(huber)
+    plots["fit"].between("band", sampled.grid, curve - delta, curve + delta, "±δ")
+    plots["fit"].curve("huber", sampled.grid, curve, "Huber", near=0.88)
+    for name in "penalty", "gradient":
+        plots[name].band("band", -delta, delta)
+    add_loss(plots if joined else {"gradient": plots["gradient"]}, "huber", huber.loss)
+    if not joined:
+        _draw_gap(plots["penalty"], delta)
+    arrow = " →" if delta > plots["penalty"].x.high else ""
+    plots["penalty"].text("huber", [delta, -delta], delta**2 / 2, f"δ = {number(delta)}{arrow}")
+
+
+def _draw_gap(plot: Plot, delta: float) -> None:
+    """Beyond δ the line is now δ|r|, which starts at twice the parabola's height."""
+    r = exact_grid(plot.x, Huber(delta))
+    within = r[np.abs(r) <= delta]
+    plot.add("line", "huber", within, within**2 / 2)
+    for side in r[r <= -delta], r[r >= delta]:
+        plot.add("line", "huber", side, delta * np.abs(side))
+    if delta < plot.x.high:
+        edges = np.array([-delta, delta])
+        plot.pairs("segments", "alarm", edges, delta**2 / 2, edges, delta**2)
+        plot.text("alarm", edges, delta**2, f"gap {number(delta**2 / 2)}")
 
 
 def _cards(settings: Settings, scores: dict[str, float]) -> list[Readout]:
@@ -120,24 +120,12 @@ def _cards(settings: Settings, scores: dict[str, float]) -> list[Readout]:
     ]
 
 
-def suggest(settings: Settings) -> Texts:
-    points = sample(settings).points
-    ideal = significant(suggest_delta(points.x, points.y, points.basis.degree), 2)
-    delta = min(max(ideal, DELTAS[0]), DELTAS[-1])
-    notice = f"The noise asks for δ = {ideal:g}, but the slider ends at {delta:g}."
-    return {"delta": str(delta), "notice": notice if delta != ideal else ""}
-
-
-def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
-    sampled = sample({**settings, "edits": ""})
-    y_axis = Axis("", *sampled.recipe.views[settings["view"]])
-    return edit(settings, gesture, Canvas(sampled.data.x, sampled.data.y, sampled.recipe.x, y_axis))
-
-
-def _sentence(settings: Settings, sampled: Sample, facts: dict[str, Any]) -> str:
-    delta, clipped = number(settings["delta"]), facts["clipped"]
+def _sentence(settings: Settings, sampled: Sample, huber: Fit, facts: dict[str, Any]) -> str:
+    delta = number(settings["delta"])
+    clipped = facts["clipped"]
     distances = told_apart({name: facts[name] for name in catalogue.CLASSIC})
-    huber, squared = distances["huber"], distances["squared"]
+    ours = distances["huber"]
+    squared = distances["squared"]
     if not settings["joined"]:
         return (
             f"Without its − δ/2 the line starts {number(settings['delta'] ** 2 / 2)} above the "
@@ -146,7 +134,7 @@ def _sentence(settings: Settings, sampled: Sample, facts: dict[str, Any]) -> str
     if not clipped:
         return (
             f"Every residual is within δ = {delta}, so Huber is squared loss here: "
-            f"the two curves coincide, {huber} from the truth."
+            f"the two curves coincide, {ours} from the truth."
         )
     if settings["real"]:
         extra = 100 * (facts["bills"]["huber"] / facts["bills"]["squared"] - 1)
@@ -156,23 +144,21 @@ def _sentence(settings: Settings, sampled: Sample, facts: dict[str, Any]) -> str
             f"If every reading is real and a miss costs ½r², capping the far ones is a mistake: "
             f"on these readings Huber's bill is {extra:.1f}% higher than squared loss's."
         )
-    followed = sampled.far_off & (
-        np.abs(sampled.points.fit(Huber(settings["delta"])).residuals) < sampled.offsets / 2
-    )
-    leverage = sampled.points.basis.leverage
-    if (followed & (leverage > 0.8)).any():
+    followed = sampled.far_off & (np.abs(huber.residuals) < sampled.offsets / 2)
+    followers = np.count_nonzero(followed)
+    if followers and sampled.points.basis.leverage[followed].max() > 0.8:
         return (
             f"One point, alone in x, has a long lever: Huber's curve goes more than halfway to it, "
-            f"and is {huber} from the truth. Squared loss's is {squared} from it."
+            f"and is {ours} from the truth. Squared loss's is {squared} from it."
         )
-    if followed.sum() > 0.1 * len(followed):
+    if followers > 0.1 * len(followed):
         return (
-            f"Huber has broken down, {huber} from the truth: its curve goes more than halfway "
-            f"to {followed.sum()} of the {sampled.far_off.sum()} outliers."
+            f"Huber has broken down, {ours} from the truth: its curve goes more than halfway "
+            f"to {followers} of the {sampled.far_off.sum()} outliers."
         )
     return (
         f"With δ = {delta}, Huber caps the pull of {counted(clipped, 'point')} beyond the band: "
-        f"its curve is {huber} from the truth, and squared loss's is {squared}."
+        f"its curve is {ours} from the truth, and squared loss's is {squared}."
     )
 
 

@@ -12,43 +12,45 @@ from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Listing
 from lossviz.scene.plot import Axis, Plot
-from lossviz.scene.stops import DELTAS
+from lossviz.scene.stops import DELTAS, log_stops
 from lossviz.scene.text import fixed, least, number, told_apart
 
-SWEPT = DELTAS[::3]
+SWEPT = {1: DELTAS[::3], 100: log_stops(0.05, 10_000)[::5]}  # For each scale of y.
 
 
 def _score(sampled: Sample, loss: Loss, real: bool) -> float:
     fit = fit_basis(sampled.points.basis, sampled.points.y, loss)
-    return sampled.bill(fit) if real else sampled.distance(fit)
+    scores = sampled.scores(fit)
+    return scores.bill if real else scores.distance
 
 
 @lru_cache(maxsize=64)
 def _scores(sampled: Sample, real: bool) -> list[float]:
-    return [_score(sampled, Huber(delta), real) for delta in SWEPT]
+    return [_score(sampled, Huber(delta), real) for delta in SWEPT[int(sampled.points.scale)]]
 
 
 def draw(settings: Settings) -> Frame:
     sampled, delta, real = sample(settings), settings["delta"], settings["real"]
+    swept = SWEPT[int(sampled.points.scale)]
     scores = _scores(sampled, real)
     levels = {name: _score(sampled, LOSSES[name](), real) for name in ("squared", "absolute")}
     measure = "average bill" if real else "distance from the truth"
     plot = Plot(
         f"The {measure}, for every δ",
-        Axis("δ", DELTAS[0], DELTAS[-1], log=True),
+        Axis("δ", DELTAS[0], sampled.points.scale * DELTAS[-1], log=True),
         Axis("", 0, 1.2 * max(*scores, *levels.values()) or 1),
     )
     near = {"squared": 0.2, "absolute": 0.9}
     for name, level in levels.items():
         plot.curve(
-            name, np.array(SWEPT), np.full(len(SWEPT), level), LOSSES[name].label, near[name]
+            name, np.array(swept), np.full(len(swept), level), LOSSES[name].label, near[name]
         )
     now = _score(sampled, Huber(delta), real)
-    deltas, curve = zip(*sorted([*zip(SWEPT, scores, strict=True), (delta, now)]), strict=True)
+    deltas, curve = zip(*sorted([*zip(swept, scores, strict=True), (delta, now)]), strict=True)
     plot.curve("huber", np.array(deltas), np.array(curve), "Huber", near=0.75)
     plot.upright("guide", delta)
     plot.dots("huber big", delta, now)
-    best = least(dict(zip(SWEPT, scores, strict=True)), within=1e-6)
+    best = least(dict(zip(swept, scores, strict=True)), within=1e-6)
     texts = told_apart({"now": now, "best": min(scores)})
     winners = (
         f"δ = {number(best[0])} does best"

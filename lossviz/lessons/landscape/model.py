@@ -42,9 +42,10 @@ class Landscape:
 
     def height(self, slope: Floats | float, intercept: Floats | float) -> Floats:
         """The mean loss of each line."""
-        lines = np.multiply.outer(slope, self.points.x) + np.expand_dims(intercept, -1)
+        points = zip(self.points.x.tolist(), self.points.y.tolist(), strict=True)
         with np.errstate(over="ignore"):
-            return self.loss.value(lines - self.points.y).mean(axis=-1)
+            total = sum(self.loss.value(slope * x + (intercept - y)) for x, y in points)
+        return np.divide(total, len(self.points.x))
 
     @cached_property
     def rings(self) -> list[list[Floats]]:

@@ -1,6 +1,7 @@
 """The classic run of each loss on the thermostat's readings."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,7 +30,8 @@ class Job(NamedTuple):
     rescale: bool
 
 
-class Trace(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Trace:
     """A whole run, with its loss above the minimum at the charted epochs."""
 
     run: Run

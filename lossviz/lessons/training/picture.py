@@ -1,11 +1,11 @@
 """What each loss wants, beside what gradient descent reached."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lossviz import datasets
 from lossviz.lessons.training.model import (
     CHARTED,
     EPOCHS,
@@ -35,6 +35,10 @@ RATES = log_stops(0.005, 3)
 EPOCH_STOPS = quickening_stops(EPOCHS)
 TIME = Axis("Time (minutes)", -0.03, 1.03)
 TEMPERATURES = {"close": Axis("Temperature", 66, 86), "full": Axis("Temperature", -5, 128)}
+EPOCH = Axis("Epoch", 0, EPOCHS, ticks=(0, 2000, 4000))
+SHARE = Axis("% of the start", -4, 110, ticks=(0, 50, 100))
+LATELY = Axis("Epochs before now", -ZOOMED, 0)
+DEGREES = {False: Axis("Degrees", -1.6, 1.6), True: Axis("Degrees", -0.25, 0.25)}  # If rescaled.
 NAMED_AT = {"squared": 0.3, "huber": 0.88, "absolute": 0.6}  # From the bottom of the pile up.
 
 
@@ -62,12 +66,19 @@ def draw_together(every: Sequence[Settings]) -> list[Frame]:
 
 def _draw(settings: Settings, traces: dict[str, Trace]) -> Frame:
     data = readings(settings["spikes"], settings["seed"], settings["rescale"])[0]
-    runs = {name: trace.run.until(settings["epoch"]) for name, trace in traces.items()}
-    plots = {
-        "fit": _curves(data, runs, TEMPERATURES[settings["view"]]),
-        "loss": _losses(traces, runs),
-        "wobble": _wobbles(runs, reach=0.25 if settings["rescale"] else 1.6),
+    plots = _empty_plots(settings["view"], settings["rescale"])
+    plots["fit"].dots("data small", data.x, data.y)
+    layers = {
+        name: _layer(trace, settings["epoch"], settings["view"]) for name, trace in traces.items()
     }
+    for name in NAMED_AT:
+        for key, plot in plots.items():
+            plot.marks += layers[name].plots[key].marks
+    plots["fit"].marks.sort(key=lambda mark: "ghost" not in mark.style)  # The optima lie under.
+    runs = {name: layer.run for name, layer in layers.items()}
+    moves = [f"{name} moves by {number(round(run.wobble, 5))}" for name, run in runs.items()]
+    plots["wobble"].description = ", ".join(moves)
+
     readouts = []
     facts: dict[str, Any] = {"limit": LIMITS[settings["rescale"]]}
     offset = data.y - data.truth(data.x)
@@ -82,6 +93,33 @@ def _draw(settings: Settings, traces: dict[str, Trace]) -> Frame:
     return Frame(plots, readouts, _sentence(settings, runs), facts, LAYOUT)
 
 
+def _empty_plots(view: str, rescale: bool) -> dict[str, Plot]:
+    fit = Plot("Reached, and wanted", TIME, TEMPERATURES[view])
+    fit.description = "Each loss's curve at this epoch, over a faint copy of its optimum."
+    fit.legend.append(("line", "data ghost", "optimum"))
+    loss = Plot("Loss above its minimum", EPOCH, SHARE)
+    loss.description = f"Each run's loss above its minimum, over {EPOCHS:,} epochs."
+    return {"fit": fit, "loss": loss, "wobble": Plot("Wobble", LATELY, DEGREES[rescale])}
+
+
+class Layer(NamedTuple):
+    """One run up to the epoch on show, and its marks on each plot."""
+
+    run: Run
+    plots: dict[str, Plot]
+
+
+@lru_cache(maxsize=6)  # A drag of δ leaves two of the three runs as they were.
+def _layer(trace: Trace, epoch: int, view: str) -> Layer:
+    run = trace.run.until(epoch)
+    plots = _empty_plots(view, run.problem.rescaled)
+    _draw_curve(plots["fit"], run)
+    _draw_losses(plots["loss"], trace, run)
+    if not run.ran_away:
+        _draw_wobble(plots["wobble"], run)
+    return Layer(run, plots)
+
+
 def _distance(run: Run) -> str:
     if run.status == "diverged":
         return "without bound"
@@ -89,50 +127,33 @@ def _distance(run: Run) -> str:
     return f"{texts['gap']} from its optimum"
 
 
-def _curves(data: datasets.Dataset, runs: dict[str, Run], axis: Axis) -> Plot:
-    plot = Plot("Reached, and wanted", TIME, axis)
-    plot.description = "Each loss's curve at this epoch, over a faint copy of its optimum."
-    plot.legend.append(("line", "data ghost", "optimum"))
-    plot.dots("data small", data.x, data.y)
-    for name, run in runs.items():
-        plot.add("line", f"{name} ghost", data.x, data.y + run.optimum.residuals)
-    for name, near in NAMED_AT.items():
-        if runs[name].ran_away:
-            plot.text(name, 0.5, axis.share(0.8), f"{LOSSES[name].label}: off the chart")
-        else:
-            plot.curve(name, data.x, data.y + runs[name].residuals(), LOSSES[name].label, near)
-    return plot
+def _draw_curve(plot: Plot, run: Run) -> None:
+    loss = run.optimum.loss
+    x = run.optimum.basis.x
+    plot.add("line", f"{loss.name} ghost", x, run.problem.y + run.optimum.residuals)
+    if run.ran_away:
+        plot.text(loss.name, 0.5, plot.y.share(0.8), f"{loss.label}: off the chart")
+    else:
+        plot.curve(loss.name, x, run.problem.y + run.residuals(), loss.label, NAMED_AT[loss.name])
 
 
-def _losses(traces: dict[str, Trace], runs: dict[str, Run]) -> Plot:
-    """As a share of where each began, since the three losses have different units."""
-    epoch = Axis("Epoch", 0, EPOCHS, ticks=(0, 2000, 4000))
-    plot = Plot(
-        "Loss above its minimum", epoch, Axis("% of the start", -4, 110, ticks=(0, 50, 100))
-    )
-    plot.description = f"Each run's loss above its minimum, over {EPOCHS:,} epochs."
-    for name in NAMED_AT:
-        heights, run = traces[name].excess, runs[name]
-        shares = 100 * heights / heights[0]
-        plot.curve(f"{name} thin", CHARTED[: len(shares)], shares, LOSSES[name].label, near=0.2)
-        now = 100 * excess(run, slice(-1, None)) / heights[0]
-        plot.dots(f"{name} big", run.epochs, plot.y.clip(now))
-    return plot
+def _draw_losses(plot: Plot, trace: Trace, run: Run) -> None:
+    """As a share of where it began, since the three losses have different units."""
+    loss = run.optimum.loss
+    shares = 100 * trace.excess / trace.excess[0]
+    plot.curve(f"{loss.name} thin", CHARTED[: len(shares)], shares, loss.label, near=0.2)
+    now = 100 * excess(run, slice(-1, None)) / trace.excess[0]
+    plot.add("dots", f"{loss.name} big", [run.epochs], plot.y.clip(now))
 
 
-def _wobbles(runs: dict[str, Run], reach: float) -> Plot:
-    """Each curve's movement, at the reading where it moves most."""
-    plot = Plot("Wobble", Axis("Epochs before now", -ZOOMED, 0), Axis("Degrees", -reach, reach))
-    plot.description = ", ".join(
-        f"{n} moves by {number(round(run.wobble, 5))}" for n, run in runs.items()
-    )
-    for name, near in NAMED_AT.items():
-        if not runs[name].ran_away:
-            lately = runs[name].residuals(slice(-ZOOMED - 1, None))
-            moves = lately[:, np.ptp(lately, axis=0).argmax()]
-            before = np.arange(1.0 - len(moves), 1)
-            plot.curve(f"{name} thin solid", before, moves - moves.mean(), LOSSES[name].label, near)
-    return plot
+def _draw_wobble(plot: Plot, run: Run) -> None:
+    """The curve's movement, at the reading where it moves most."""
+    loss = run.optimum.loss
+    lately = run.residuals(slice(-ZOOMED - 1, None))
+    moves = lately[:, (lately.max(axis=0) - lately.min(axis=0)).argmax()]
+    before = np.arange(1.0 - len(moves), 1)
+    centred = moves - moves.sum() / len(moves)
+    plot.curve(f"{loss.name} thin solid", before, centred, loss.label, NAMED_AT[loss.name])
 
 
 def _sentence(settings: Settings, runs: dict[str, Run]) -> str:

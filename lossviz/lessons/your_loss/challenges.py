@@ -4,7 +4,6 @@ A loss can be tuned to pass on one set of readings by luck, so a fit is also tri
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -44,12 +43,6 @@ class Challenge(NamedTuple):
     mark: Callable[[Facts], tuple[bool, str]]  # Whether it is met, and how things stand.
 
 
-def measure(loss: Loss) -> Facts:
-    """What the challenges need to know of the loss itself. Further fits wait until one is set."""
-    return {"loss": loss, "strongest": _strongest(loss)}
-
-
-@lru_cache(maxsize=256)
 def _strongest(loss: Loss) -> float:
     """The largest pull, where the formula does not overflow. A jump counts as a steep slope."""
     with np.errstate(all="ignore"):
@@ -118,7 +111,7 @@ def _dqn(facts: Facts) -> tuple[bool, str]:
             False,
             "Training starts about 72 too low, and there your loss is flat: no pull at all.",
         )
-    strongest = significant(facts["strongest"], 3)  # As the sentence shows it.
+    strongest = significant(_strongest(facts["loss"]), 3)  # As the sentence shows it.
     pull = number(strongest) if strongest <= 100 else "over 100"
     arrives = facts["trained"] < ARRIVED
     training = f"ends {number(facts['trained'])} from the truth" if arrives else "does not arrive"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,7 @@ LAYOUTS = {
 # Clear of the round numbers at which a formula may jump, but very near a corner at 0.
 GRID = np.sort(np.append(AXES[0].grid(180), [-1e-6, 1e-6]))
 CHARTED = np.append(np.arange(0, EPOCHS, 3), EPOCHS)
+TIMES = np.linspace(-0.03, 1.03, 50)
 LOST = 1e6
 
 
@@ -51,16 +53,17 @@ def _draw_all(every: Sequence[Settings]) -> list[Frame]:
 
 def _draw(settings: Settings, loss: Written | Sketched, weights: Floats) -> Frame:
     rival = catalogue.make(settings["beside"], settings)
-    fit, rival_fit = model.best_fit(loss), POINTS.fit(rival)
-    rival_weights = training.train_alone(rival, settings["lr"])
+    fit = model.best_fit(loss)
     run = training.judged(fit, weights) if isinstance(fit, Fit) else None
-    rival_run = training.judged(rival_fit, rival_weights)
-    plots = {
-        **_loss_plots(loss, rival),
-        "fit": _fit_plot([rival_fit, fit] if isinstance(fit, Fit) else [rival_fit]),
-        "run": _run_plot({rival: rival_weights, loss: weights}),
-    }
-    facts = {**_facts(run), **challenges.measure(loss), "rival": _facts(rival_run)}
+    rival_run, rival_facts, backdrop = _rival(rival, settings["lr"])
+    plots = {name: plot.copy() for name, plot in backdrop.items()}
+    _draw_loss(plots, loss)
+    if run:
+        _draw_fit(plots["fit"], run.optimum, near=0.6)
+    _draw_run(plots["run"], loss, weights, near=0.6)
+    if isinstance(loss, Sketched):
+        plots = {"gradient": plots["gradient"], **plots}
+    facts = {**_facts(run), "loss": loss, "rival": rival_facts}
     facts["first_pull"] = float(np.abs(loss.gradient(-POINTS.y)).max())
     readouts = _cards(run, facts) + _cards(rival_run, facts["rival"])
     sentence = _sentence(run, facts) if run else f"There is no fit, because {fit}."
@@ -69,6 +72,29 @@ def _draw(settings: Settings, loss: Written | Sketched, weights: Floats) -> Fram
         readouts.append(Readout(challenge.label, "Solved ✓" if is_met else "Not yet"))
         sentence, facts["solved"] = f"{challenge.task} {standing}", is_met
     return Frame(plots, readouts, sentence, facts, LAYOUTS[settings["by"]])
+
+
+@lru_cache(maxsize=16)
+def _rival(loss: Loss, rate: float) -> tuple[Run, Facts, dict[str, Plot]]:
+    """The built-in loss's run, and the plots with all that the student's loss leaves alone."""
+    plots = loss_plots({loss.name: loss}, AXES)
+    for name, plot in plots.items():
+        plot.description = f"Your loss's {name}, beside that of {loss.label} loss."
+    fit = Plot("Fitted curves", Axis("Time (minutes)", -0.03, 1.03), Axis("Temperature", 68, 80))
+    fit.description = "The thermostat's readings, with four spikes, and each loss's fitted curve."
+    fit.dots("data small given", POINTS.x, POINTS.y)
+    fit.curve("truth", TIMES, model.DATA.truth(TIMES), "truth", near=0.9)
+    run = Plot("Training, from zero", Axis("Epoch", 0, EPOCHS), Axis("From the truth", -3, 90))
+    run.description = "Each run's distance from the truth, epoch by epoch."
+    weights = training.train_alone(loss, rate)
+    judged = training.judged(POINTS.fit(loss), weights)
+    _draw_fit(fit, judged.optimum, near=0.3)
+    _draw_run(run, loss, weights, near=0.25)
+    return judged, _facts(judged), {**plots, "fit": fit, "run": run}
+
+
+def _name(loss: Loss) -> str:
+    return "Yours" if loss.name == "yours" else loss.label
 
 
 def _facts(run: Run | None) -> Facts:
@@ -80,7 +106,7 @@ def _facts(run: Run | None) -> Facts:
     return {
         "distance": rms(POINTS.y + residuals - TRUTH),
         "below": float(np.mean(residuals > -1e-4)),
-        "trained": math.inf if is_lost else float(training.distances(run.weights)[-1]),
+        "trained": math.inf if is_lost else rms(POINTS.y + run.residuals() - TRUTH),
         "status": run.status,
     }
 
@@ -93,7 +119,7 @@ def _cards(run: Run | None, facts: Facts) -> list[Readout]:
     if run is None:
         return [Readout("Yours: best", "none", "there is no fit", "yours")]
     loss, texts = run.optimum.loss, _texts(facts)
-    name = "Yours" if loss.name == "yours" else loss.label
+    name = _name(loss)
     trained = Readout(f"{name}: trained", texts["trained"], "from the truth", loss.name)
     if math.isinf(facts["trained"]):
         trained = Readout(f"{name}: trained", run.status, "", loss.name)
@@ -109,44 +135,28 @@ def _sentence(run: Run, facts: Facts) -> str:
     return f"{fitted} {training.ending(run, texts['trained'])}"
 
 
-def _loss_plots(loss: Written | Sketched, rival: Loss) -> dict[str, Plot]:
-    plots = loss_plots({rival.name: rival}, AXES)
-    for plot, heights in zip(plots.values(), (loss.value(GRID), loss.gradient(GRID)), strict=True):
-        style = "yours given" if plot is plots["penalty"] else "yours"
+def _draw_loss(plots: dict[str, Plot], loss: Written | Sketched) -> None:
+    for name, style, heights in (
+        ("penalty", "yours given", loss.value(GRID)),
+        ("gradient", "yours", loss.gradient(GRID)),
+    ):
         is_number = ~np.isnan(heights)
         if is_number.any():
-            plot.curve(
-                style, GRID[is_number], heights[is_number].clip(-LOST, LOST), "Yours", near=0.3
-            )
-        plot.description = f"Your loss's {plot.title.lower()}, beside that of {rival.label} loss."
-    if isinstance(loss, Written):
-        return plots
-    plots["gradient"].title = "Gradient: drag its rings"
-    plots["gradient"].handles("yours", KNOTS, loss.pulls, HANDLES)
-    return dict(reversed(plots.items()))
+            shown = heights[is_number].clip(-LOST, LOST)
+            plots[name].curve(style, GRID[is_number], shown, "Yours", near=0.3)
+    if isinstance(loss, Sketched):
+        plots["gradient"].title = "Gradient: drag its rings"
+        plots["gradient"].handles("yours", KNOTS, loss.pulls, HANDLES)
 
 
-def _fit_plot(fits: list[Fit]) -> Plot:
-    plot = Plot("Fitted curves", Axis("Time (minutes)", -0.03, 1.03), Axis("Temperature", 68, 80))
-    plot.description = "The thermostat's readings, with four spikes, and each loss's fitted curve."
-    plot.dots("data small given", POINTS.x, POINTS.y)
-    x = plot.x.grid(50)
-    plot.curve("truth", x, model.DATA.truth(x), "truth", near=0.9)
-    for fit, near in zip(fits, (0.3, 0.6), strict=False):
-        name = "Yours" if fit.loss.name == "yours" else fit.loss.label
-        plot.curve(fit.loss.name, x, fit.predict(x).clip(-LOST, LOST), name, near)
-    return plot
+def _draw_fit(plot: Plot, fit: Fit, near: float) -> None:
+    plot.curve(fit.loss.name, TIMES, fit.predict(TIMES).clip(-LOST, LOST), _name(fit.loss), near)
 
 
-def _run_plot(runs: dict[Loss, Floats]) -> Plot:
-    plot = Plot("Training, from zero", Axis("Epoch", 0, EPOCHS), Axis("From the truth", -3, 90))
-    plot.description = "Each run's distance from the truth, epoch by epoch."
-    for (loss, weights), near in zip(runs.items(), (0.25, 0.6), strict=True):
-        name = "Yours" if loss.name == "yours" else loss.label
-        distances = training.distances(weights)
-        epochs = np.unique(np.minimum(CHARTED, len(distances) - 1))  # A run may stop early.
-        plot.curve(loss.name, epochs.astype(float), distances[epochs].clip(0, LOST), name, near)
-    return plot
+def _draw_run(plot: Plot, loss: Loss, weights: Floats, near: float) -> None:
+    distances = training.distances(weights)
+    epochs = np.unique(np.minimum(CHARTED, len(distances) - 1))  # A run may stop early.
+    plot.curve(loss.name, epochs.astype(float), distances[epochs].clip(0, LOST), _name(loss), near)
 
 
 def draw_code(settings: Settings) -> Frame:
@@ -162,6 +172,6 @@ YOUR_LOSS = Scene(
     lead=("k", "lr"),
     on_gesture=on_gesture,
     draw_together=draw_together,
-    batch=12,
+    batch=20,
 )
 CODE = YOUR_LOSS.detail("code", draw_code)

@@ -63,9 +63,10 @@ def is_test(node: Node) -> bool:
 
 def evaluate(node: Node, r: Floats | float, k: Floats | float) -> Any:
     """All in floating point, so that 9^9^9 overflows at once."""
-    if node.operands:
-        return OPERATIONS[node.name](*[evaluate(each, r, k) for each in node.operands])
-    return r if node.name == "r" else k if node.name == "k" else node.number
+    name, operands, number = node
+    if operands:
+        return OPERATIONS[name](*[evaluate(each, r, k) for each in operands])
+    return r if name == "r" else k if name == "k" else number
 
 
 def constant(node: Node, k: float = 1) -> float:

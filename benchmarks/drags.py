@@ -9,7 +9,6 @@ from urllib.parse import parse_qsl, urlencode
 from benchmarks import mouse
 from lossviz.lessons import SCENES
 from lossviz.scene.controls import Slider, Timeline
-from lossviz.scene.stops import DELTAS
 from tests.harness import free_port, running, serving, settle, spot, track, visit
 from tests.network import relayed
 
@@ -131,7 +130,7 @@ def bokeh(page):
                 open_link("/bokeh_server", ready)
                 box = page.locator(".noUi-base, .bk-track").bounding_box()
                 ends = box["x"], box["x"] + box["width"], box["y"] + box["height"] / 2
-                results.append(sweep(page, *ends, len(DELTAS), slowed))
+                results.append(sweep(page, *ends, 100, slowed))
     report("Bokeh server, delta", results)
 
 
@@ -149,12 +148,12 @@ def empty_page(page):
 def sweep_bytes(page):
     """All that the server sends from just before the δ slider is touched until it is at rest."""
     with serving() as server, relayed(server.port) as relay:
-        visit(page, f"{relay.url}/?delta=0.05")
+        visit(page, f"{relay.url}/?delta=0.5")
         page.locator('[data-control="spikes"] input').press("ArrowRight")  # Makes δ's frames stale.
         settle(page)
         time.sleep(1)
         before = relay.downloaded
-        sweep(page, *track(page, "delta")[:3], len(DELTAS))
+        sweep(page, *track(page, "delta")[:3], 100)
         settle(page)
         print(f"\nA whole sweep of δ: {(relay.downloaded - before) / 1000:.0f} KB")
 

@@ -4,9 +4,10 @@ from bokeh.layouts import column, row
 from bokeh.models import ColumnDataSource, CustomJS, Slider
 from bokeh.plotting import curdoc, figure
 
+from lossviz.lessons.huber.model import RECIPES
 from lossviz.lessons.huber.picture import HUBER
-from lossviz.scene.stops import DELTAS
 
+DELTAS = RECIPES["thermostat"].views["auto"].deltas
 MOST_LINES = 5
 
 

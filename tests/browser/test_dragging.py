@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from lossviz.lessons.huber.picture import HUBER
-from lossviz.scene.stops import DELTAS
 from tests.browser.actions import choose, click, hold, link, picture, record, save, sentence, shows
 from tests.harness import navigate, settle, slider, visit
 from tests.lessons import PAGES
@@ -19,7 +18,7 @@ def test_all_three_plots_move_under_the_finger_and_stay_put_on_release(server, p
     visit(page, server.url)
     before = picture(page)
     record(page)
-    hold(page, "delta")(DELTAS.index(5) / 99, 60)  # Long enough for words on a busy machine.
+    hold(page, "delta")(9 / 99, 60)  # Long enough for words on a busy machine.
     shows(page, HUBER, "delta=5")
     held = picture(page)
     assert link(page) == {}
@@ -57,7 +56,7 @@ def test_the_picture_agrees_with_the_thumb_wherever_the_pointer_stops(server, pa
 
 def test_keys_reach_the_link_and_back_and_forward_walk_through_it(server, page):
     visit(page, f"{server.url}/?delta=1.8")
-    for presses, delta in (1, "2"), (5, "3"), (4, "4"):
+    for presses, delta in (1, "2"), (2, "3"), (2, "4"):
         for _ in range(presses):
             slider(page, "delta").press("ArrowRight")
         shows(page, HUBER, f"delta={delta}")
@@ -80,8 +79,8 @@ def test_quick_changes_to_two_sliders_both_survive(server, page):
     visit(page, server.url)
     for key in "delta", "spikes", "delta", "spikes":
         slider(page, key).press("ArrowRight")
-    assert link(page) == {"delta": "1.2", "spikes": "6"}
-    shows(page, HUBER, "delta=1.2&spikes=6")
+    assert link(page) == {"delta": "2", "spikes": "6"}
+    shows(page, HUBER, "delta=2&spikes=6")
 
 
 @pytest.mark.parametrize("address", ["/?delta=abc", "/?delta=nan", "/quantiles?tau=7"])
@@ -165,7 +164,7 @@ def test_the_tables_follow_a_held_slider_and_play(server, new_page):
     page = new_page(viewport={"width": 1100, "height": 1400})
     visit(page, server.url)
     hold(page, "delta")(1)
-    expect(page.locator(".lv-details").first).to_contain_text("with δ = 100")
+    expect(page.locator(".lv-details").first).to_contain_text("with δ = 50")
     page.mouse.up()
     visit(page, f"{server.url}/training?epoch=0")
     page.get_by_text("The numbers behind the runs").click()

@@ -19,20 +19,20 @@ def test_the_whole_slider_is_at_hand_and_a_silent_line_is_reported(server, page)
         visit(page, f"{relay.url}/?seed=41")
         page.wait_for_timeout(1500)
         relay.is_cut = True
-        for key, delta in ("End", 100), ("Home", 0.05):
+        for key, delta in ("End", 50), ("Home", 0.5):
             slider(page, "delta").press(key)
             shows(page, HUBER, f"seed=41&delta={delta}")
         slider(page, "spikes").press("ArrowRight")
         expect(page.locator(".lv-stage")).to_have_attribute("aria-busy", "true")
         expect(notice(page)).to_contain_text("cannot be reached", timeout=10_000)
         relay.is_cut = False
-        shows(page, HUBER, "seed=41&delta=0.05&spikes=5")
+        shows(page, HUBER, "seed=41&delta=0.5&spikes=5")
         expect(notice(page)).to_be_hidden()
 
 
 def test_a_slow_network_keeps_drags_in_order_and_loses_nothing(server, page):
     with relayed(server.port, round_trip=0.1) as relay:
-        visit(page, f"{relay.url}/?delta=0.05&size=150")
+        visit(page, f"{relay.url}/?delta=0.5&size=150")
         click(page, "New sample")
         record(page)
         for share in 0.3, 0.6, 0.8:  # Each drag begins before the last release has been answered.

@@ -89,6 +89,4 @@ def test_the_gradient_is_shaped_by_hand(server, page):
 def test_boundaries_follow_the_stray(server, page):
     visit(page, f"{server.url}/classification?part=margins")
     drag(page, spot(page, "fit", 5 / 13, 7.5 / 11), spot(page, "fit", 0.05, 0.95))
-    expect(sentence(page)).to_contain_text(
-        "Exponential loss's boundary by 39°, and 0–1 loss's by 0°"
-    )
+    expect(sentence(page)).to_contain_text("Exponential loss by 39°, and that of 0–1 loss by 0°")

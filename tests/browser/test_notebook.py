@@ -63,13 +63,13 @@ def test_a_panel_and_python_follow_each_other(opened, installed):
     other = notebook.cell(1).locator(".lv-screen")
     expect(other).to_contain_text("Your loss")
     hold(page, "delta")(1.02)
-    shows(notebook.cell(0), "delta=100&spikes=9")
+    shows(notebook.cell(0), "delta=50&spikes=9")
     page.mouse.up()
     page.keyboard.press("ArrowLeft")
-    shows(notebook.cell(0), "delta=92&spikes=9")
-    keeps(notebook.cell(0), "delta = 92")
+    shows(notebook.cell(0), "delta=49.5&spikes=9")
+    keeps(notebook.cell(0), "delta = 49.5")
     notebook.run(2)
-    expect(notebook.cell(2)).to_contain_text(f"now 92.0 {installed}")
+    expect(notebook.cell(2)).to_contain_text(f"now 49.5 {installed}")
     notebook.cell(1).get_by_text("Scores, distrusted points").click()
     expect(notebook.cell(1).locator(".lv-table").first).to_contain_text("Your loss", timeout=LONG)
 
@@ -84,19 +84,19 @@ def test_a_panel_is_shown_twice_moved_and_reloaded(opened):
             shows(cell, f"delta={delta}")
             keeps(cell, f"delta = {delta},")
 
-    both_follow("End", 100)
+    both_follow("End", 50)
     notebook.select(0)
     notebook.command("notebook:move-cell-down")
     expect(notebook.cell(1)).to_contain_text("import lossviz")
-    shows(notebook.cell(0), "delta=100")
-    shows(notebook.cell(1), "delta=100")
-    both_follow("ArrowLeft", 92)
+    shows(notebook.cell(0), "delta=50")
+    shows(notebook.cell(1), "delta=50")
+    both_follow("ArrowLeft", 49.5)
     notebook.reload()
-    shows(notebook.cell(0), "delta=92")
-    shows(notebook.cell(1), "delta=92")
-    both_follow("Home", 0.05)
+    shows(notebook.cell(0), "delta=49.5")
+    shows(notebook.cell(1), "delta=49.5")
+    both_follow("Home", 0.5)
     notebook.command("docmanager:save")
-    assert notebook.path.read_text("utf-8").count("delta = 0.05,") == 4  # As HTML, and as text.
+    assert notebook.path.read_text("utf-8").count("delta = 0.5,") == 4  # As HTML, and as text.
 
 
 def test_each_panel_has_its_own_choices(opened):
@@ -119,7 +119,7 @@ def test_a_reopened_or_exported_notebook_has_the_last_picture(opened, new_page):
     notebook, page = opened(FIRST)
     notebook.run_all()
     slider(page, "delta").press("End")
-    keeps(notebook.cell(0), "delta = 100")
+    keeps(notebook.cell(0), "delta = 50")
     page.evaluate(
         "async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }"
     )
@@ -132,7 +132,7 @@ def test_a_reopened_or_exported_notebook_has_the_last_picture(opened, new_page):
     exported = new_page(java_script_enabled=False, offline=True)
     exported.goto(export.as_uri())
     for each in page, exported:
-        expect(each.locator(".lv-still")).to_contain_text(HUBER.at("delta=100").sentence)
+        expect(each.locator(".lv-still")).to_contain_text(HUBER.at("delta=50").sentence)
         expect(each.locator(".lv-still img").first).to_be_visible()
         expect(each.locator(".lv-still img").first).to_have_js_property("naturalWidth", 720)
         assert not re.search(
@@ -200,16 +200,16 @@ def test_a_drag_survives_a_cell_that_sets_something_else(opened, tmp_path, lets_
     shows(notebook.cell(0), "delta=5")
     move = hold(page, "delta")
     move(1.02)
-    shows(notebook.cell(0), "delta=100")  # So this frame is at hand while Python is busy.
+    shows(notebook.cell(0), "delta=50")  # So this frame is at hand while Python is busy.
     page.evaluate(RUN_SECOND)
     expect(notebook.cell(1).locator(".jp-OutputArea")).to_contain_text("waiting")
     if lets_go_first:
         page.mouse.up()
     signal.touch()
-    shows(notebook.cell(0), "delta=100&spikes=9")
+    shows(notebook.cell(0), "delta=50&spikes=9")
     page.mouse.up()
-    keeps(notebook.cell(0), re.compile("delta = 100,.*spikes = 9|spikes = 9,.*delta = 100"))
-    shows(notebook.cell(0), "delta=100&spikes=9")
+    keeps(notebook.cell(0), re.compile("delta = 50,.*spikes = 9|spikes = 9,.*delta = 50"))
+    shows(notebook.cell(0), "delta=50&spikes=9")
 
 
 def test_a_hosts_class_names_do_not_move_a_card(opened):

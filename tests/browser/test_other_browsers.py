@@ -82,10 +82,10 @@ def test_a_slider_a_point_and_back(request, host, launch):
         box = read(".lv-lead input", "node.getBoundingClientRect().toJSON()")
         middle = box["y"] + box["height"] / 2
         press_and_move((box["x"] + 0.4 * box["width"], middle), (box["right"] + 5, middle))
-        shows("delta=100")
+        shows("delta=50")
         assert "?" not in driver.current_url
         webdriver.ActionChains(driver).release().perform()
-        until(lambda: driver.current_url.endswith("?delta=100"))
+        until(lambda: driver.current_url.endswith("?delta=50"))
 
         # WebKit's Back skips an entry that was made long after the gesture, so wait for Python.
         until(lambda: not read("#loading", "node.textContent"))
@@ -107,6 +107,6 @@ def test_a_slider_a_point_and_back(request, host, launch):
         x, y = read_edits(driver.current_url.split("edits=")[1])[0]
         assert (plot.x.place(x), plot.y.place(y)) == pytest.approx((0.5, 0.8), abs=0.01)
 
-        for query in "delta=100", "":
+        for query in "delta=50", "":
             driver.back()
             shows(query)

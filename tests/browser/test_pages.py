@@ -104,13 +104,13 @@ def test_presenting(server, new_page, width, height):
     visit(page, f"{server.url}/?spikes=8")
     click(page, "Present")
     slider(page, "delta").press("ArrowRight")
-    assert link(page) == {"present": "1", "spikes": "8", "delta": "1.1"}
+    assert link(page) == {"present": "1", "spikes": "8", "delta": "1.5"}
     box = page.locator(".lv-screen").bounding_box()
     assert on_screen(page, ".lv-screen") and box["width"] * box["height"] > 0.8 * width * height
     click(page, "Same data, other units")
-    assert link(page) == {"present": "1", "spikes": "8", "delta": "1.1", "units": "100"}
+    assert link(page) == {"present": "1", "spikes": "8", "delta": "1.5", "units": "100"}
     page.keyboard.press("Escape")
-    assert link(page) == {"spikes": "8", "delta": "1.1", "units": "100"}
+    assert link(page) == {"spikes": "8", "delta": "1.5", "units": "100"}
     expect(page.get_by_test_id("stTopNavSection").first).to_be_visible()
 
 
@@ -122,7 +122,7 @@ def test_embedded_in_a_course_page(server, page, tmp_path):
     page.goto(course.as_uri())
     frame = page.frame_locator("iframe")
     slider(frame, "delta").press("End")
-    shows(frame, HUBER, "delta=100")
+    shows(frame, HUBER, "delta=50")
     assert "embed=true" in page.frames[1].url
 
 
@@ -143,6 +143,6 @@ def test_saved_slides_work_offline(server, new_page, tmp_path):
     offline.on("request", lambda request: asked.append(request.url))
     offline.goto(file.as_uri())
     slider(offline, "delta").press("End")
-    expect(offline.locator(".lv-sentence")).to_have_text(HUBER.at("spikes=8&delta=100").sentence)
+    expect(offline.locator(".lv-sentence")).to_have_text(HUBER.at("spikes=8&delta=50").sentence)
     expect(offline.locator("[data-figure=fit] .lv-marks .line.huber")).to_be_visible()
     assert asked == [file.as_uri()]

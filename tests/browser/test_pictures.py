@@ -83,7 +83,7 @@ def test_the_guess_is_dragged_onto_the_mean_and_readings_are_typed(server, page)
         settle(page)
         assert notice(page).is_visible() == ("x" in text) and box.input_value() == text
     page.reload()
-    shows(page, SCENES["best-guess"], "readings=1+2+6")
+    shows(page, SCENES["best-guess"], "readings=1+2+6&guess=6.75")  # The end of its slider.
 
 
 def test_the_slice_is_dragged_along_x(server, page):

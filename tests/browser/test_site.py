@@ -62,7 +62,7 @@ def test_the_main_slider_works_before_python_and_no_other_input_is_lost(site, pa
     page.route("**/worker.js", lambda route: held.append(route))
     page.goto(f"{site.url}/")
     shows(page, HUBER, "")
-    for share, query in (1.02, "delta=100"), (-0.02, "delta=0.05"):
+    for share, query in (1.02, "delta=50"), (-0.02, "delta=0.5"):
         hold(page, "delta")(share)
         shows(page, HUBER, query)
         page.mouse.up()
@@ -70,8 +70,8 @@ def test_the_main_slider_works_before_python_and_no_other_input_is_lost(site, pa
     page.get_by_label("Close-up").click()
     expect(page.locator("#loading")).to_have_text("Loading Python…")
     held[0].continue_()
-    shows(page, HUBER, "delta=0.05&spikes=35")
-    assert link(page) == {"delta": "0.05", "spikes": "35", "view": "close"}
+    shows(page, HUBER, "delta=0.5&spikes=35")
+    assert link(page) == {"delta": "0.5", "spikes": "35", "view": "close"}
 
 
 def test_a_deep_link_its_words_its_questions_and_back(site, page):
@@ -161,7 +161,7 @@ def test_embedded_in_a_course_page(site, page, tmp_path):
     course.write_text(f'<iframe src="{address}" width=900 height=650></iframe>')
     page.goto(course.as_uri())
     slider(frame := page.frame_locator("iframe"), "delta").press("End")
-    shows(frame, HUBER, "delta=100&spikes=8")
+    shows(frame, HUBER, "delta=50&spikes=8")
 
 
 @pytest.mark.parametrize("screen", [{}, PHONE], ids=["laptop", "phone"])

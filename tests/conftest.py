@@ -1,6 +1,5 @@
 import importlib
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -8,6 +7,7 @@ import zipfile
 import pytest
 from hypothesis import settings
 
+from lossviz.hosts.site import packages
 from tests import harness
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -45,15 +45,17 @@ def installed(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def build_site(installed):
-    require(shutil.which("npm"), "Install Node.js, for npm")
+    try:
+        packages.node_program("node")
+        packages.borrowed()
+    except packages.UnavailableError as error:
+        require(False, f"The site needs Node.js, and at first the network: {error}")
     environment = {**os.environ, "PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": "1"}
 
     def build(*arguments):
         command = [sys.executable, "-m", "lossviz", "site", *arguments]
         done = subprocess.run(command, cwd=installed.parent, env=environment, capture_output=True)
-        said = done.stderr.decode(errors="replace")
-        require("could not fetch" not in said, f"The site's first build needs the internet: {said}")
-        assert done.returncode == 0, said
+        assert done.returncode == 0, done.stderr.decode(errors="replace")
 
     return build
 

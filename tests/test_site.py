@@ -38,7 +38,7 @@ def test_a_damaged_list_deletes_nothing_outside(tmp_path):
         (["."], "holds other files"),
         (["talk.toml"], "is a file"),
         (["new", "--lecture", "talk.toml"], "talk.toml: it must hold only steps"),
-        (["new"], "npm is needed to fetch pyodide"),
+        (["new"], "Get it from https://nodejs.org"),
     ],
 )
 def test_what_stands_in_the_way_is_named_and_nothing_is_written(

@@ -48,7 +48,7 @@ class Desk:
             case {"kind": "download", "scene": scene, "name": name, "request": request}:
                 return b64encode(make_file(scene, name, read_request(request))).decode()
             case {"kind": "workings", "scene": scene, "settings": texts}:
-                return workings(scene, texts)
+                return LESSONS[scene].workings(SCENES[scene].read(texts))
         raise ValueError("no such message")
 
     def _frames(self, scene: Scene, message: Json, line: str) -> list[object]:
@@ -64,14 +64,3 @@ class Desk:
             reply.append([*order.tag, changes(self.sent.get((line, scene.name), {}), frame)])
             self.sent[line, scene.name] = frame
         return reply
-
-
-def workings(scene: str, texts: Mapping[str, str]) -> Json:
-    """The words that follow the settings."""
-    lesson = LESSONS[scene]
-    settings = lesson.scene.read(texts)
-    return {
-        "tuning": lesson.tuning(settings),
-        "latex": lesson.latex(settings),
-        "source": lesson.source_code(settings),
-    }

@@ -107,6 +107,14 @@ class Lesson:
         shown = [*self.source(settings), *map(type, self.losses(settings).values())]
         return "\n\n".join(map(source_of, shown))
 
+    def workings(self, settings: Settings) -> Json:
+        """The words that follow the settings."""
+        return {
+            "tuning": self.tuning(settings),
+            "latex": self.latex(settings),
+            "source": self.source_code(settings),
+        }
+
 
 @cache
 def source_of(code: Any) -> str:

@@ -21,8 +21,8 @@ FURTHEST = 8 * RESOLUTION  # From zero. Any more would not fit in 16 bits.
 def encode(scene: Scene, settings: Settings, frame: Frame | ValueError) -> Json:
     """Given an error for a frame, it says why there is none. The controls still work."""
     if isinstance(frame, ValueError):
-        return {**_controls(scene, settings), "error": _error(frame)}
-    return {**_controls(scene, settings), **_picture(frame)}
+        return {**encode_controls(scene, settings), "error": _error(frame)}
+    return {**encode_controls(scene, settings), **_picture(frame)}
 
 
 def _error(error: ValueError) -> Json:
@@ -32,7 +32,7 @@ def _error(error: ValueError) -> Json:
     return {"text": text if text.endswith(".") else f"This cannot be drawn: {text}.", "options": []}
 
 
-def _controls(scene: Scene, settings: Settings) -> Json:
+def encode_controls(scene: Scene, settings: Settings) -> Json:
     controls = scene.all_controls(settings)
     shown = [each for each in controls if each.place != "hidden"]
     sliders = [each.key for each in shown if isinstance(each, Slider)]

@@ -10,21 +10,30 @@ function split(search) {
   return { view: String(only(false)), host: String(only(true)) };
 }
 
-// Storage is refused in some embedded pages, and an upload then lasts only as long as the page.
+const IS_EMBEDDED = parent !== window && new URLSearchParams(location.search).has("embed");
+const memory = {};
+
+// Storage is refused in some embedded pages, and what is kept then lasts only as long as the page.
 export function tabStorage() {
   try {
     return sessionStorage;
   } catch {
-    return {};
+    return memory;
   }
 }
 
 export class Address {
-  constructor(state, scene) {
-    Object.assign(this, { state, name: `lossviz ${scene}`, path: location.pathname });
+  /**
+   * @param {import("./state.js").State} state
+   * @param {string} scene
+   * @param {boolean} isEmbedded A frame shares its page's history, and must add nothing to it.
+   */
+  constructor(state, scene, isEmbedded = IS_EMBEDDED) {
+    Object.assign(this, { state, isEmbedded, name: `lossviz ${scene}`, path: location.pathname });
     this.listening = new AbortController();
     const { signal } = this.listening;
     addEventListener("popstate", () => this.check(), { signal });
+    addEventListener("pagehide", () => this.rememberUnanswered(), { signal });
     state.addEventListener("settle", () => this.write(), { signal });
     this.open();
   }
@@ -34,8 +43,9 @@ export class Address {
     const saved = JSON.parse(tabStorage()[this.name] ?? "null") ?? history.state?.[this.name] ?? { settings: {}, undos: [] };
     this.view = split(location.search).view;
     this.arriving = true;
-    this.isRestored = saved.view === this.view;
-    if (this.isRestored) this.state.restore(saved);
+    const isSameView = saved.view === this.view;
+    this.isRestored = isSameView && !saved.done;
+    if (isSameView) this.state.restore(saved);
     else this.state.restore({ ...saved, undos: [] }, "address", this.view);
   }
 
@@ -59,7 +69,7 @@ export class Address {
     const isLost = this.isRestored && saved.view !== this.view;
     this.isRestored = false;
     if (isLost) return this.state.replace("address", this.view);
-    const isNew = saved.view !== this.view && !this.arriving;
+    const isNew = saved.view !== this.view && !this.arriving && !this.isEmbedded;
     this.view = saved.view;
     this.arriving = false;
     this.remember(saved);
@@ -78,7 +88,14 @@ export class Address {
     }
   }
 
+  // What Python has not yet answered is asked again when she comes back.
+  rememberUnanswered() {
+    const { settings, undos, done } = this.state;
+    if (done.length) this.remember({ view: this.view, settings, undos, done });
+  }
+
   remove() {
+    this.rememberUnanswered();
     this.listening.abort();
   }
 }

@@ -59,8 +59,24 @@ export function changeDetector() {
 
 // Adds a script or a style sheet to the page.
 export function load(tag, attributes) {
-  return new Promise((onload, onerror) => document.head.append(Object.assign(element(tag), { onload, onerror }, attributes)));
+  return new Promise((onload, reject) => {
+    const onerror = () => reject(new Error(`${attributes.src ?? attributes.href} could not be loaded`));
+    document.head.append(Object.assign(element(tag), { onload, onerror }, attributes));
+  });
 }
+
+/** @param {HTMLDetailsElement} menu */
+export function closeOnEscape(menu) {
+  menu.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !menu.open) return;
+    event.preventDefault(); // Or it would end a presentation too.
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+}
+
+/** In a frame of another page, the keyboard is that page's until the visitor comes here. */
+export const mayTakeFocus = () => parent === window || document.hasFocus();
 
 export function saveFile(blob, name) {
   const href = URL.createObjectURL(blob);

@@ -160,7 +160,7 @@ function typed(root, { key, label }, { state }) {
     showReading(value);
     if (value.text === accepted) return;
     accepted = value.text;
-    restore();
+    if (!isBeingTyped) restore();
   };
 }
 

@@ -1,6 +1,6 @@
 // Walks through a lecture's steps, each in a full-screen panel of its own above the page.
 
-import { button, element, setText } from "./dom.js";
+import { button, element, mayTakeFocus, setText } from "./dom.js";
 import { Panel } from "./panel.js";
 
 // Clickers send one pair or the other. Up and Down are left to move a slider.
@@ -39,7 +39,7 @@ export class Lecture {
   drawHeading(panel, { caption, question }) {
     const heading = element("header", "lv-step");
     const words = element("h2", "", heading);
-    Object.assign(words, { tabIndex: -1, autofocus: true }).setAttribute("aria-live", "polite");
+    Object.assign(words, { tabIndex: -1, autofocus: mayTakeFocus() }).setAttribute("aria-live", "polite");
     panel.onveil = () => setText(words, (panel.veiled && question) || caption);
     const moves = element("div", "lv-buttons", heading);
     button(moves, "‹", () => this.turn(-1)).setAttribute("aria-label", "Previous step");

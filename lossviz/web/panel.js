@@ -5,7 +5,7 @@
 // with its `downloads`, `details` and `onpresent(isOn)`, and may show `only` some controls.
 
 import { Controls } from "./controls.js";
-import { button, changeDetector, element } from "./dom.js";
+import { button, changeDetector, element, mayTakeFocus } from "./dom.js";
 import { LiveView } from "./live.js";
 import { PointEditor } from "./points.js";
 import { restWhileMoving } from "./resting.js";
@@ -144,9 +144,11 @@ export class Panel {
     this.presenting = isOn;
     this.presenter.textContent = isOn ? "Exit" : "Present";
     this.root.classList.toggle("lv-presenting", isOn);
+    this.screen.inert = !mayTakeFocus(); // An inert dialog opens without taking it.
     this.screen.close();
     if (isOn) this.screen.showModal();
     else this.screen.open = true;
+    this.screen.inert = false;
     if (isOn) this.onpresenting?.();
   }
 

@@ -18,7 +18,9 @@ export function addLecture(panel, { steps, scene, path }, hostFor, signal) {
   const first = path ? Math.max(steps.findIndex((step) => step.scene === scene), 0) : 0;
   // A view that has been changed is presented as it is, and the lecture is one click further.
   panel.host.onpresent = (isOn) => {
-    if (isOn && !panel.state.link && !panel.state.settings.upload) lecture.go(first);
+    const { link, settings, done } = panel.state;
+    const isChanged = link || settings.upload || done.some(([verb, query]) => verb !== "address" || query);
+    if (isOn && !isChanged) lecture.go(first);
     else panel.state.act("set", "present", isOn ? "1" : "0");
   };
   const followAddress = () => lecture.index === slideInAddress() || lecture.go(slideInAddress());

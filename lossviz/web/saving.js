@@ -1,6 +1,6 @@
 // The Save menu: any plot as a picture, and whatever files the host can make.
 
-import { button, element, saveFile } from "./dom.js";
+import { button, closeOnEscape, element, saveFile } from "./dom.js";
 import { savePicture } from "./pictures.js";
 
 export function saveMenu(parent, panel) {
@@ -22,6 +22,7 @@ export function saveMenu(parent, panel) {
     listPlots();
     if (menu.open) list.scrollIntoView({ block: "nearest" });
   };
+  closeOnEscape(menu);
   choice.onfocus = listPlots;
   for (const kind of ["svg", "png"]) {
     const save = () => {

@@ -92,8 +92,8 @@ export class State extends EventTarget {
     this.record(action);
   }
 
-  restore({ settings, undos }, ...action) {
-    Object.assign(this, { settings, undos, undosOwed: 0, done: [], checkpoints: [], link: null });
+  restore({ settings, undos, done = [] }, ...action) {
+    Object.assign(this, { settings, undos, undosOwed: 0, done, checkpoints: [], link: null });
     this.replace(...action);
   }
 
@@ -120,6 +120,12 @@ export class State extends EventTarget {
   }
 
   record(action) {
+    const [verb, key] = this.done.at(-1) ?? [];
+    // Only a slider's last place counts, so a held key cannot fill the list while Python is away.
+    if (verb === "slide" && action[0] === verb && action[1] === key) {
+      this.done.pop();
+      this.checkpoints = this.checkpoints.filter(({ count }) => count <= this.done.length);
+    }
     const isTooMuch = this.done.length >= MOST_ACTIONS || JSON.stringify([this.done, action]).length > MOST_CHARACTERS;
     if (action.length && !isTooMuch) this.done.push(action);
     else if (action.length && this.done.at(-1)?.[0] !== "overflow") this.done.push(["overflow"]);

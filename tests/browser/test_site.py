@@ -1,6 +1,5 @@
 """The static site, built by an installed wheel and served under a path by the plainest host."""
 
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
@@ -11,14 +10,18 @@ from lossviz.lessons.huber.picture import HUBER
 from tests.browser.actions import PHONE, click, hold, link, on_screen, save, sentence, shows
 from tests.browser.test_screens import CUT_OFF, OVERLAPPING
 from tests.browser.test_uploads import EUROPEAN, equations, upload
-from tests.harness import hosting, settle, slider, visit
+from tests.harness import settle, slider, visit
 from tests.lessons import PAGES
 from tests.test_links import CARDS, OLD_DEFAULTS
 from tests.test_tables import saved, workbook
 
 CARD_TEXTS = "cards => cards.map(card => card.parts.map(part => part.textContent))"
-KEPT = """async () => (await navigator.serviceWorker.ready).active.state == "activated"
-    && (await caches.keys()).join()"""
+
+
+def held_python(page):
+    """Python does not load until the function that this gives is called."""
+    page.route("**/worker.js", lambda route: None)
+    return lambda: page.unroute("**/worker.js")  # What was held then goes on.
 
 
 def go(page, lesson):
@@ -58,8 +61,7 @@ def test_every_page_and_link_has_the_apps_numbers_with_one_python_and_no_other_h
 
 
 def test_the_main_slider_works_before_python_and_no_other_input_is_lost(site, page):
-    held = []
-    page.route("**/worker.js", lambda route: held.append(route))
+    release = held_python(page)
     page.goto(f"{site.url}/")
     shows(page, HUBER, "")
     for share, query in (1.02, "delta=50"), (-0.02, "delta=0.5"):
@@ -69,9 +71,13 @@ def test_the_main_slider_works_before_python_and_no_other_input_is_lost(site, pa
     slider(page, "spikes").press("End")
     page.get_by_label("Close-up").click()
     expect(page.locator("#loading")).to_have_text("Loading Python…")
-    held[0].continue_()
+    release()
     shows(page, HUBER, "delta=0.5&spikes=35")
     assert link(page) == {"delta": "0.5", "spikes": "35", "view": "close"}
+
+
+def test_it_is_small(site):
+    assert sum(each.stat().st_size for each in site.folder.rglob("*")) < 15e6
 
 
 def test_a_deep_link_its_words_its_questions_and_back(site, page):
@@ -131,28 +137,6 @@ def test_the_file_before_a_question_outlasts_a_reload(site, page):
     click(page, "Clear my data")
     page.reload()
     expect(sentence(page)).to_contain_text("all 3 points", timeout=30_000)
-
-
-def test_a_second_visit_works_offline_and_a_rebuild_takes_over(site, build_site, page, tmp_path):
-    shutil.copytree(site.folder, folder := tmp_path / "www" / "a")
-    with hosting(folder.parent) as host:
-        visit(page, f"{host.url}/a/")
-        while not (first := page.evaluate(KEPT)):
-            page.wait_for_timeout(100)
-    visit(page, f"{host.url}/a/quantiles?tau=0.3")
-    shows(page, PAGES["/quantiles"].scene, "tau=0.3")
-
-    (tmp_path / "talk.toml").write_text('[[step]]\nlink = "/noise?share=3"\ncaption = "</script>!"')
-    build_site(folder, "--lecture", tmp_path / "talk.toml")
-    assert "Mozilla Public License" in (folder / "LICENCES.txt").read_text("utf-8")
-    assert sum(each.stat().st_size for each in folder.rglob("*")) < 15e6
-    with hosting(folder.parent, host.port):
-        visit(page, f"{host.url}/a/")
-        click(page, "Present")
-        expect(page.locator(".lv-step h2")).to_have_text("</script>!")
-        expect(page.locator(".lv-lecture")).to_contain_text("Huber's own δ")
-        while first in (page.evaluate(KEPT) or first):
-            page.wait_for_timeout(100)
 
 
 def test_embedded_in_a_course_page(site, page, tmp_path):

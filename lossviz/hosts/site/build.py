@@ -18,13 +18,14 @@ from lossviz import web
 from lossviz.hosts.site import folder, packages, pages
 from lossviz.hosts.site.packages import KATEX, PYODIDE, WHEELS, Files, Package
 from lossviz.lessons import LESSONS
-from lossviz.lessons.lecture import BUILT_IN, read_lecture
+from lossviz.lessons.lecture import BUILT_IN, Step, read_lecture
 from lossviz.lessons.lesson import PHRASES, Lesson
 from lossviz.scene.stream import compact
 from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
 
 HERE = Path(__file__).parent
 PACKAGE = HERE.parent.parent
+VERSION = "version.txt"  # A page compares this with its own version: see boot.js.
 UNUSED = re.compile(
     r"^lossviz/(_app|hosts/(streamlit|site|notebook))/"
     r"|^numpy/(f2py|testing|_core/include|_core/lib|random/lib|random/_examples)/"
@@ -37,13 +38,13 @@ Its source is at https://github.com/pyodide/pyodide. It includes Python, whose l
 def build(target: Path, lecture: Path | None) -> None:
     try:
         folder.check(target)
-        steps = [step._asdict() for step in read_lecture(lecture or BUILT_IN)]
-        borrowed = {each: packages.unpacked(each) for each in (PYODIDE, KATEX, *WHEELS)}
+        steps = read_lecture(lecture or BUILT_IN)
+        borrowed = packages.borrowed()
         print("Drawing the first frames…", flush=True)
-        assets = {f"{n}.bin": _packed(compact(pages.page(each))) for n, each in LESSONS.items()}
+        assets = _lessons(steps)
         print("Packing Python…", flush=True)
         assets |= _runtime(borrowed) | _typesetting(borrowed[KATEX]) | _scripts()
-        files = _with_pages(assets, steps) | {"LICENCES.txt": _licences(borrowed).encode()}
+        files = _with_pages(assets, _licences(borrowed))
         folder.write(target, files)
     except OSError as error:
         raise ValueError(f"cannot write {error.filename}: {error.strerror}") from None
@@ -53,6 +54,20 @@ def build(target: Path, lecture: Path | None) -> None:
 
 def _packed(content: str | bytes) -> bytes:
     return gzip.compress(content.encode() if isinstance(content, str) else content, 7, mtime=0)
+
+
+def _lessons(steps: list[Step]) -> Files:
+    """One file holds every page, so that none has to wait its turn behind Python."""
+    site = {
+        "pages": [pages.page(lesson, steps) for lesson in LESSONS.values()],
+        "steps": [step._asdict() for step in steps],
+        "phrases": PHRASES,
+        "maxBytes": MAX_BYTES,
+        "tooLarge": TOO_LARGE,
+    }
+    sliders = {f"{name}.bin": pages.main_slider(lesson) for name, lesson in LESSONS.items()}
+    files = {"lessons.bin": site, **sliders}
+    return {name: _packed(compact(content)) for name, content in files.items()}
 
 
 def _runtime(borrowed: dict[Package, Files]) -> Files:
@@ -77,10 +92,9 @@ def _runtime(borrowed: dict[Package, Files]) -> Files:
 
 
 def _typesetting(katex: Files) -> Files:
-    is_needed = re.compile(
-        r"dist/(katex\.min\.(js|css)|fonts/KaTeX_(Main|Math|Size).*woff2)"
-    ).fullmatch
-    return {name.removeprefix("dist/"): data for name, data in katex.items() if is_needed(name)}
+    is_needed = re.compile(r"dist/(katex\.min\.css|fonts/KaTeX_(Main|Math|Size).*woff2)").fullmatch
+    files = {name.removeprefix("dist/"): data for name, data in katex.items() if is_needed(name)}
+    return {**files, "katex.bin": _packed(katex["dist/katex.min.js"])}
 
 
 def _scripts() -> Files:
@@ -93,31 +107,24 @@ def _scripts() -> Files:
     }
 
 
-def _with_pages(assets: Files, steps: list[dict[str, object]]) -> Files:
+def _with_pages(assets: Files, licences: str) -> Files:
     """The assets' folder is named by all that the site holds, so no cache can serve an old one."""
-    menu = [
-        {"scene": name, "path": each.path, "group": each.group, "label": each.menu}
-        for name, each in LESSONS.items()
-    ]
-    shared = {"menu": menu, "steps": steps, "phrases": PHRASES}
-    shared_text = compact({**shared, "maxBytes": MAX_BYTES, "tooLarge": TOO_LARGE})
-    shell = Template((HERE / "page.html").read_text("utf-8"))
-    whole = b"".join([*assets.values(), shared_text.encode(), shell.template.encode()])
-    home = f"assets-{hashlib.sha256(whole).hexdigest()[:10]}"
+    shell = (HERE / "page.html").read_text("utf-8")
+    boot = (HERE / "boot.js").read_text("utf-8")
+    whole = b"".join([*assets.values(), shell.encode(), boot.encode()])
+    version = f"assets-{hashlib.sha256(whole).hexdigest()[:10]}"
 
     def html(lesson: Lesson) -> bytes:
-        return shell.substitute(
-            title=escape(lesson.title),
-            assets=f"{'../' * bool(lesson.path)}{home}",
-            scene=lesson.scene.name,
-            shared=shared_text.replace("<", r"\u003c"),  # No caption can end the script.
-        ).encode()
+        page = {"title": escape(lesson.title), "path": lesson.path, "scene": lesson.scene.name}
+        return Template(shell).substitute(page, version=version, boot=boot).encode()
 
-    files = {f"{home}/{name}": content for name, content in assets.items()}
+    files = {f"{version}/{name}": content for name, content in assets.items()}
     files |= {f"{each.path}/index.html".lstrip("/"): html(each) for each in LESSONS.values()}
-    listed = f"const [VERSION, FILES] = {compact([home, list(files)])};\n"
+    files["LICENCES.txt"] = licences.encode()
+    listed = f"const [VERSION, FILES] = {compact([version, list(files)])};\n"
     offline = listed + (HERE / "offline.js").read_text("utf-8")
-    return {**files, "offline.js": offline.encode(), ".nojekyll": b""}
+    # The version is written last, so that nobody is sent to a site that is not yet whole.
+    return {**files, "offline.js": offline.encode(), ".nojekyll": b"", VERSION: version.encode()}
 
 
 def _licences(borrowed: dict[Package, Files]) -> str:

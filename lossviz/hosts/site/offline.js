@@ -2,10 +2,12 @@
 
 const { scope } = registration;
 const CACHE = `lossviz ${scope} ${VERSION}`;
-const PATIENCE = 3000;
+const LONGEST_WAIT = 3000; // For a page, before the kept one is shown.
+
+const isAsset = (file) => file.startsWith(VERSION);
 
 addEventListener("install", (event) => {
-  const requests = FILES.map((name) => new Request(name, { cache: name.endsWith(".html") ? "reload" : "default" }));
+  const requests = FILES.map((name) => new Request(name, { cache: isAsset(name) ? "default" : "reload" }));
   event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)).then(() => skipWaiting()));
 });
 
@@ -17,18 +19,32 @@ addEventListener("activate", (event) => {
 
 // An asset never changes under its name. A page may, and names the assets of its own build.
 addEventListener("fetch", (event) => {
-  const name = event.request.url.slice(scope.length).replace(/[?#].*/, "");
-  const page = [`${name}index.html`, `${name}/index.html`, name].find((each) => FILES.includes(each));
-  if (!event.request.url.startsWith(scope) || !page) return;
-  event.respondWith(page.endsWith(".html") ? freshOrKept(event.request, name, page) : keptOrFresh(page));
+  const { url } = event.request;
+  const name = url.slice(scope.length).replace(/[?#].*/, "");
+  const file = [`${name}index.html`, `${name}/index.html`, name].find((each) => FILES.includes(each));
+  if (url.startsWith(scope) && file) event.respondWith(isAsset(file) ? keptOrFresh(file) : freshOrKept(url, file));
 });
 
-async function keptOrFresh(name) {
-  return (await caches.match(name, { cacheName: CACHE })) ?? fetch(name);
+/** A copy, since a browser refuses a page that was kept at the end of a redirect. @param {string} file */
+async function kept(file) {
+  const response = await caches.match(file, { cacheName: CACHE });
+  return response && new Response(response.body, response);
 }
 
-function freshOrKept({ url }, name, page) {
-  if (page === `${name}/index.html`) return Response.redirect(`${scope}${name}/${new URL(url).search}`);
-  const fresh = fetch(url, { cache: "no-cache", redirect: "manual", signal: AbortSignal.timeout(PATIENCE) });
-  return fresh.catch(() => keptOrFresh(page));
+/** @param {string} file */
+async function keptOrFresh(file) {
+  return (await caches.match(file, { cacheName: CACHE })) ?? fetch(file);
+}
+
+/**
+ * The host's redirects and refusals are passed on. Its silence and its failures are not.
+ * @param {string} url
+ * @param {string} file
+ */
+async function freshOrKept(url, file) {
+  const fresh = fetch(url, { cache: "no-cache", redirect: "manual" });
+  const silence = new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT));
+  const response = await Promise.race([fresh, silence]).catch(() => undefined);
+  if (response && response.status < 500 && response.status !== 429) return response;
+  return (await kept(file)) ?? fresh;
 }

@@ -9,14 +9,31 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import venv
 import zipfile
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 BROWSER = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--only-binary=:all:"]
+BROWSER += ["--no-deps"]
 IS_NOTICE = re.compile(r"licen[cs]e|copying", re.I).search
 
+NO_NODE = """the build needs node and npm, which both come with Node.js.
+Get it from https://nodejs.org, or with one of these, and then open a new terminal:
+  winget install OpenJS.NodeJS.LTS  (Windows)
+  brew install node                 (macOS)
+  sudo apt install npm              (Debian, Ubuntu)"""
+NO_PIP = """the build needs pip, and this Python cannot make one. Add it with one of these:
+  uv pip install pip
+  sudo apt install python3-venv  (Debian, Ubuntu)"""
+
 Files = dict[str, bytes]
+
+
+class UnavailableError(ValueError):
+    """A program or the network is missing."""
 
 
 class Package(NamedTuple):
@@ -69,11 +86,15 @@ WHEELS = (
 )
 
 
-def cache() -> Path:
+def _cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lossviz"
 
 
-def unpacked(package: Package) -> Files:
+def borrowed() -> dict[Package, Files]:
+    return {each: _unpacked(each) for each in (PYODIDE, KATEX, *WHEELS)}
+
+
+def _unpacked(package: Package) -> Files:
     archive = io.BytesIO(_archive(package))
     if package.client == "pip":
         with zipfile.ZipFile(archive) as wheel:
@@ -84,7 +105,7 @@ def unpacked(package: Package) -> Files:
 
 
 def _archive(package: Package) -> bytes:
-    path = cache() / f"{package.name}-{package.version}"
+    path = _cache_folder() / f"{package.name}-{package.version}"
     if path.is_file() and _is_intact(package, content := path.read_bytes()):
         return content
     print(f"Fetching {package.name} {package.version} with {package.client}…", flush=True)
@@ -100,27 +121,38 @@ def _is_intact(package: Package, content: bytes) -> bool:
 
 
 def _fetch(package: Package) -> bytes:
-    _, name, version, _ = package
-    if package.client == "pip":
-        command = [
-            sys.executable,
-            "-m",
-            "pip",
-            "download",
-            "--no-deps",
-            *BROWSER,
-            f"{name}=={version}",
-        ]
-    elif npm := shutil.which("npm"):
-        command = [npm, "pack", "--ignore-scripts", f"{name}@{version}"]
+    client, name, version, _ = package
+    if client == "pip":
+        command = [_python_with_pip(), "-m", "pip", "download", *BROWSER, f"{name}=={version}"]
     else:
-        raise ValueError(f"npm is needed to fetch {name}: install Node.js, which includes it")
+        command = [node_program("npm"), "pack", "--ignore-scripts", f"{name}@{version}"]
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if done.returncode:
             said = "\n".join(done.stderr.strip().splitlines()[-4:])
-            raise ValueError(f"{package.client} could not fetch {name} {version}. It said:\n{said}")
+            raise UnavailableError(f"{client} could not fetch {name} {version}. It said:\n{said}")
         return next(Path(folder).iterdir()).read_bytes()
+
+
+def node_program(name: str) -> str:
+    program = shutil.which(name)
+    if not program:
+        raise UnavailableError(NO_NODE)
+    return program
+
+
+@cache
+def _python_with_pip() -> str:
+    """uv and pipx make environments with no pip, so one is made that has it."""
+    if find_spec("pip"):
+        return sys.executable
+    folder = _cache_folder() / "pip"
+    builder = venv.EnvBuilder(with_pip=True, symlinks=os.name != "nt")
+    try:
+        builder.create(folder)
+    except (subprocess.CalledProcessError, SystemExit):  # Debian's venv exits.
+        raise UnavailableError(NO_PIP) from None
+    return builder.ensure_directories(folder).env_exe
 
 
 def notices(package: Package, files: Files) -> str:

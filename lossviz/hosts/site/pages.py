@@ -1,31 +1,34 @@
 """Each lesson as the site shows it before Python has loaded: its words and its first frames."""
 
 import inspect
+from collections.abc import Sequence
 from itertools import pairwise
+from urllib.parse import parse_qsl, urlencode
 
 from markdown_it import MarkdownIt
 
-from lossviz.hosts.desk import workings
+from lossviz.lessons.lecture import Step
 from lossviz.lessons.lesson import Lesson, Question
-from lossviz.scene.controls import Json
+from lossviz.scene.controls import Json, Texts
+from lossviz.scene.encoding import encode_controls
 from lossviz.scene.scene import Scene
-from lossviz.scene.stream import Request, changes, render
+from lossviz.scene.stream import Request, changes, render, settings_for
 
 MARKDOWN = MarkdownIt("js-default")
 
 
-def page(lesson: Lesson) -> Json:
-    requests, frames = _first_frames(lesson.scene)
+def page(lesson: Lesson, steps: list[Step]) -> Json:
     return {
         **lesson.describe(),
+        "group": lesson.group,
+        "menu": lesson.menu,
         "title": lesson.title,
         "lede": lesson.lede,
         "explanation": MARKDOWN.render(inspect.cleandoc(lesson.explanation)),
         "reading": MARKDOWN.render(inspect.cleandoc(lesson.reading)),
-        "workings": workings(lesson.scene.name, frames[0]["state"]),
         "questions": [_marked(question, lesson.scene) for question in lesson.questions],
-        "requests": [each._asdict() for each in requests],
-        "patches": [changes(before, after) for before, after in pairwise([{}, *frames])],
+        "opening": lesson.scene.opening,
+        "views": _linked_views(lesson, steps),
     }
 
 
@@ -41,12 +44,38 @@ def _marked(question: Question, scene: Scene) -> Json:
     }
 
 
-def _first_frames(scene: Scene) -> tuple[list[Request], list[Json]]:
-    """The opening view, every stop of its main slider, and its presets."""
-    arrival = Request({}, [["address", ""]])
-    (opening,) = render(scene, [arrival])
-    state, lead = opening["state"], opening["lead"]
+def _linked_views(lesson: Lesson, steps: list[Step]) -> list[Json]:
+    """The opening view, and those of the presets, the questions and the lecture."""
+    scene = lesson.scene
+    links = [scene.opening]
+    links += [scene.opening + each if each[:1] == "&" else each for each in scene.presets.values()]
+    links += [question.link for question in lesson.questions]
+    links += [step.link for step in steps if step.scene == scene.name]
+    linked = [dict(parse_qsl(link, keep_blank_values=True)) for link in dict.fromkeys(links)]
+    requests = [Request({}, [["preset", urlencode(texts)]]) for texts in linked]
+    return _views(lesson, requests, linked)
+
+
+def main_slider(lesson: Lesson) -> list[Json]:
+    """The opening view at every stop of its main slider."""
+    (opening,) = render(lesson.scene, [Request({}, [["address", ""]])])
+    lead = opening["lead"]
     stops = next(each["stops"] for each in opening["controls"] if each["key"] == lead).split()
-    requests = [Request({**state, lead: stop}) for stop in stops]
-    requests += [Request(state, [["preset", link]]) for link in scene.presets.values()]
-    return [arrival, *requests], [opening, *render(scene, requests)]
+    moved = [{**opening["state"], lead: stop} for stop in stops]
+    return _views(lesson, [Request(texts) for texts in moved], moved)
+
+
+def _views(lesson: Lesson, requests: list[Request], asked: Sequence[Texts]) -> list[Json]:
+    """Each request's frame, as it is and as presented. views.js reads the result."""
+    scene = lesson.scene
+    frames: list[Json] = []
+    names: list[Json] = []
+    for request, texts, frame in zip(requests, asked, render(scene, requests), strict=True):
+        settings = settings_for(scene, request)
+        frame["workings"] = lesson.workings(settings)
+        presented = encode_controls(scene, {**settings, "present": True})
+        frames += [frame, {**frame, **presented}]
+        way = "link" if request.actions else "settings"
+        names += [{way: texts}, {way: {**texts, "present": "1"}}]
+    patches = (changes(before, after) for before, after in pairwise([{}, *frames]))
+    return [{**name, "patch": patch} for name, patch in zip(names, patches, strict=True)]

@@ -17,7 +17,7 @@ async function withStore(use) {
   }
 }
 
-export const keep = (token, { name, content, replaces }) => withStore((store) => store.put({ name, content, replaces, time: Date.now() }, token));
+export const keep = (token, record) => withStore((store) => store.put({ ...record, time: Date.now() }, token));
 export const recall = (token) => withStore((store) => store.get(token));
 export const forget = (token) => withStore((store) => store.delete(token));
 

@@ -5,99 +5,151 @@ import { element, load, setText } from "../../web/dom.js";
 import { Panel } from "../../web/panel.js";
 import { addLecture } from "../../web/presenting.js";
 import { asset, scriptAt, unpacked } from "./files.js";
-import { Python, framesAtHand, withFramesAtHand } from "./python.js";
+import { drawMenu, isPlainClick } from "./menu.js";
+import { Python } from "./python.js";
+import { keepUnreadFile } from "./unread.js";
+import { Views, showNearestMeanwhile, sourceWithViews } from "./views.js";
 import { drawWords } from "./words.js";
 
-const shared = JSON.parse(document.getElementById("shared").textContent);
-const [main, loading] = [document.querySelector("main"), document.getElementById("loading")];
-const HOME = new URL("..", asset(".")).pathname;
+const HOME = new URL("..", asset("."));
 const ENDING = location.pathname.endsWith("index.html") ? "index.html" : ""; // Some hosts need it.
+const IS_FRAMED = parent !== window;
+const main = document.querySelector("main");
 const python = new Python();
-let [shown, plotly] = [];
+const viewsByScene = new Map();
+let site; // As build.py writes it.
+let markInMenu;
+let shown;
+let plotly;
 
-const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
-const loadPlotly = () => (plotly ??= scriptAt("plotly.bin").then((src) => load("script", { src })).then(() => window.Plotly));
+/** boot.js finds the cause, and tells the visitor. @param {Error} error */
+const report = (error) => dispatchEvent(new CustomEvent("loadfailure", { detail: error.message }));
+const readJson = async (name) => (await unpacked(name)).json();
 
-function drawMenu(nav) {
-  const groups = new Map();
-  for (const entry of shared.menu) {
-    if (!groups.has(entry.group)) {
-      const box = element("details", "", nav);
-      element("summary", "", box, entry.group);
-      groups.set(entry.group, element("div", "", box));
-    }
-    entry.link = element("a", "", groups.get(entry.group), entry.label);
-    entry.link.href = HOME + (entry.path && `${entry.path}/`) + ENDING;
-    entry.link.onclick = (event) => {
-      if (!isPlainClick(event)) return;
-      event.preventDefault();
-      history.pushState(null, "", entry.link.href);
-      scrollTo(0, 0);
-      openPage(true);
-    };
-  }
-  addEventListener("click", ({ target }) => {
-    for (const box of nav.children) if (target !== box.firstChild) box.open = false;
-  });
+function loadPlotly() {
+  plotly ??= scriptAt("plotly.bin").then((src) => load("script", { src })).then(() => window.Plotly);
+  plotly.catch(report);
+  return plotly;
 }
 
-async function openPage(isAfresh) {
-  const path = location.pathname.slice(HOME.length).replace(/\/?(index\.html)?$/, "");
-  const entry = shared.menu.find((each) => each.path === path);
-  if (entry === shown?.entry && !isAfresh) return;
-  shown?.abort();
-  const visit = (shown = Object.assign(new AbortController(), { entry }));
-  for (const each of shared.menu) each.link.ariaCurrent = each === entry ? "page" : null;
-  try {
-    const page = await (await unpacked(`${entry.scene}.bin`)).json();
-    if (!visit.signal.aborted) drawPage(page, visit.signal);
-  } catch (error) {
-    setText(main.appendChild(element("p")), `This page could not be loaded: ${error.message}`);
+function pageInAddress() {
+  const path = location.pathname.slice(HOME.pathname.length).replace(/\/?(index(\.html)?)?$/, "");
+  return site.pages.find((page) => page.path === path);
+}
+
+/** @param {string} scene */
+function viewsOf(scene) {
+  if (!viewsByScene.has(scene)) {
+    const page = site.pages.find((each) => each.scene === scene);
+    viewsByScene.set(scene, new Views(page?.opening ?? ""));
+    viewsByScene.get(scene).add(page?.views ?? []);
   }
+  return viewsByScene.get(scene);
+}
+
+// Without these frames the slider only has to wait for Python, so a failure needs no word.
+function loadMainSlider(page) {
+  page.slider ??= readJson(`${page.scene}.bin`).then((views) => viewsOf(page.scene).add(views), () => {});
+  return page.slider;
+}
+
+function openPage() {
+  const page = pageInAddress();
+  shown?.abort();
+  shown = Object.assign(new AbortController(), { pathname: location.pathname });
+  markInMenu(page);
+  loadMainSlider(page);
+  drawPage(page, shown.signal);
+}
+
+/** @param {string} href */
+function go(href) {
+  history[IS_FRAMED ? "replaceState" : "pushState"](null, "", href);
+  scrollTo(0, 0);
+  openPage();
+  main.querySelector("h1").focus({ preventScroll: true });
 }
 
 function drawPage(page, signal) {
   document.title = page.title;
   main.replaceChildren();
   const heading = element("header", "heading", main);
-  element("h1", "", heading, page.title);
+  element("h1", "", heading, page.title).tabIndex = -1;
   element("p", "", heading, page.lede);
-  const frames = framesAtHand(page);
+  const holder = element("div", "", main);
+  const words = element("div", "words", main);
   const hostFor = (scene) => ({
-    ...python.line.host({ ...shared, scene }),
-    source: (name) => withFramesAtHand(python.line.source(name), name === page.scene ? frames : new Map()),
+    ...python.line.host({ ...site, scene }),
+    source: (name) => sourceWithViews(python, name, viewsOf(name)),
     scene,
     loadPlotly,
     words: () => [words],
   });
-  const panel = new Panel(element("div", "", main), { ...hostFor(page.scene), details: page.details, downloads: page.downloads });
-  const words = element("div", "words", main);
-  const address = new Address(panel.state, page.scene);
-  addLecture(panel, { ...page, steps: shared.steps }, hostFor, signal);
-  const follow = drawWords(words, page, shared.phrases, (event, link) => {
-    if (!isPlainClick(event)) return;
-    event.preventDefault();
-    panel.state.replace("preset", link);
-    panel.screen.scrollIntoView();
-  });
-  panel.state.addEventListener("settle", () => {
-    python.line.ask({ kind: "workings", scene: page.scene, settings: panel.state.settings }).then(follow, () => {});
-  }, { signal });
+  const panel = new Panel(holder, { ...hostFor(page.scene), details: page.details, downloads: page.downloads });
+  showNearestMeanwhile(panel, python, viewsOf(page.scene));
+  const address = new Address(panel.state, page.scene, IS_FRAMED);
+  keepUnreadFile(panel, python.ready, signal);
+  addLecture(panel, { ...page, steps: site.steps }, hostFor, signal);
+  addWords(words, page, panel);
+  keepNoticesOnTop(holder, signal);
   signal.addEventListener("abort", () => [address, panel].forEach((each) => each.remove()));
-  // After the first picture, so that nothing competes with it.
-  requestAnimationFrame(() => setTimeout(() => {
-    python.start();
-    follow(page.workings);
-  }));
 }
 
-document.documentElement.classList.toggle("embedded", new URLSearchParams(location.search).get("embed") === "true");
-document.querySelector("footer a").href = `${HOME}LICENCES.txt`;
-drawMenu(document.querySelector("nav"));
-addEventListener("popstate", () => openPage(false));
-setText(loading, "Loading Python…");
-python.ready.then(() => {
+function addWords(root, page, { state, screen }) {
+  const showWorkings = drawWords(root, page, site.phrases, (event, link) => {
+    if (!isPlainClick(event)) return;
+    event.preventDefault();
+    state.replace("preset", link);
+    screen.scrollIntoView();
+  });
+  const askPython = () => python.line.ask({ kind: "workings", scene: page.scene, settings: state.settings }).catch(() => null);
+  state.addEventListener("settle", ({ detail }) => showWorkings(detail.workings ?? askPython()).catch(report));
+}
+
+/**
+ * A presented panel covers the page, so what is said about loading moves into it.
+ * @param {HTMLElement} holder Of the page's panels.
+ * @param {AbortSignal} signal
+ */
+function keepNoticesOnTop(holder, signal) {
+  const notices = document.getElementById("notices");
+  const move = () => {
+    const top = [...holder.querySelectorAll(":modal")].at(-1) ?? document.body;
+    if (notices.parentNode !== top) top.append(notices);
+  };
+  const opening = new MutationObserver(move);
+  const leaving = new MutationObserver(move);
+  opening.observe(holder, { subtree: true, attributeFilter: ["open"] });
+  leaving.observe(holder, { childList: true });
+  move();
+  signal.addEventListener("abort", () => {
+    opening.disconnect();
+    leaving.disconnect();
+    document.body.append(notices);
+  });
+}
+
+async function start() {
+  const loading = document.getElementById("loading");
+  setText(loading, "Loading Python…");
+  document.documentElement.classList.toggle("embedded", new URLSearchParams(location.search).get("embed") === "true");
+  element("a", "", document.querySelector("footer"), "Licences").href = new URL("LICENCES.txt", HOME);
+  site = await readJson("lessons.bin");
+  for (const page of site.pages) page.href = HOME + (page.path && `${page.path}/`) + ENDING;
+  markInMenu = drawMenu(document.querySelector("nav"), site.pages, go);
+  // The first picture's files are all here or on their way, so Python's may follow.
+  await Promise.all([python.start(), openFirstPage()]);
   loading.replaceChildren();
-  navigator.serviceWorker?.register(`${HOME}offline.js`).catch(() => {}); // It needs HTTPS.
-}, (error) => setText(loading, `Python could not start (${error.message}). Reload to try again.`));
-openPage(true);
+  navigator.serviceWorker?.register(new URL("offline.js", HOME)).catch(() => {}); // It needs HTTPS.
+}
+
+async function openFirstPage() {
+  await loadMainSlider(pageInAddress());
+  openPage();
+  addEventListener("popstate", () => location.pathname === shown.pathname || openPage());
+}
+
+start().catch((error) => {
+  setText(document.getElementById("loading"), "Not fully loaded");
+  report(error);
+});

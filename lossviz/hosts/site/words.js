@@ -2,11 +2,11 @@
 
 import { tabStorage } from "../../web/address.js";
 import { button, element, load, setText } from "../../web/dom.js";
-import { asset } from "./files.js";
+import { asset, scriptAt } from "./files.js";
 
 let typesetter;
 
-// Gives a function that shows the formulas and the source for other settings.
+// Gives a function that shows the formulas and the source, from workings or a promise of them.
 export function drawWords(root, page, phrases, showMe) {
   element("h2", "", root, phrases.explanation);
   element("div", "", root).innerHTML = page.explanation;
@@ -19,9 +19,15 @@ export function drawWords(root, page, phrases, showMe) {
     element("h2", "", root, phrases.reading);
     element("div", "", root).innerHTML = page.reading;
   }
-  return async (workings) => {
-    typesetter ??= Promise.all([load("script", { src: asset("katex.min.js") }), load("link", { rel: "stylesheet", href: asset("katex.min.css") })]);
-    await typesetter;
+  let latest;
+  return async (coming) => {
+    latest = coming;
+    typesetter ??= Promise.all([
+      scriptAt("katex.bin").then((src) => load("script", { src })),
+      load("link", { rel: "stylesheet", href: asset("katex.min.css") }),
+    ]);
+    const [workings] = await Promise.all([coming, typesetter]);
+    if (coming !== latest || !workings) return;
     setText(tuning, workings.tuning);
     setText(code, workings.source);
     formulas.replaceChildren();

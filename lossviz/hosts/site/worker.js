@@ -38,8 +38,9 @@ async function restore(token, answer) {
 
 async function reply(message) {
   const { python, answer } = await started;
-  const settings = (message.wish ?? message.request ?? message).settings ?? {};
-  await restore(settings.upload, answer);
+  const { settings = {}, actions = [] } = message.wish ?? message.request ?? message;
+  const chosen = actions.filter(([, key]) => key === "upload").map(([, , token]) => token);
+  for (const token of [settings.upload, ...chosen]) await restore(token, answer);
   if (message.kind === "download" && settings.solid) { // Such slides carry Plotly.
     python.FS.mkdirTree(`${LIBRARY}/plotly/package_data`);
     python.FS.writeFile(`${LIBRARY}/plotly/package_data/plotly.min.js`, await (await unpacked("plotly.bin")).text());
@@ -52,13 +53,13 @@ async function reply(message) {
   const held = JSON.parse(answer({ kind: "held" })).result;
   const gone = [...known].filter((each) => !(each in held));
   for (const each of gone) known.delete(each);
-  if (token) await keep(token, { ...message, replaces: held[token] });
+  if (token) await keep(token, { name: message.name, content: message.content, replaces: held[token] });
   await Promise.all(gone.map(forget));
   return text;
 }
 
 const started = start();
-started.then(() => postMessage({ isReady: true }), (error) => postMessage({ failure: String(error) }));
+started.then(() => postMessage({ isReady: true }), (error) => postMessage({ failure: error.message ?? error.name }));
 forgetOld();
 onmessage = async ({ data: { id, message } }) => {
   const failed = (error) => JSON.stringify({ error: `Python could not do that: ${error.message.trim().split("\n").at(-1)}` });

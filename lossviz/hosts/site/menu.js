@@ -1,0 +1,36 @@
+// The menu of lessons, in groups.
+
+import { closeOnEscape, element } from "../../web/dom.js";
+
+/** Any other click on a link is left to the browser, which opens a tab. @param {MouseEvent} event */
+export const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
+
+/**
+ * @param {HTMLElement} nav
+ * @param {{group: string, menu: string, href: string}[]} pages
+ * @param {(href: string) => void} go
+ * @returns {(current: object) => void} Marks the page on show.
+ */
+export function drawMenu(nav, pages, go) {
+  const groups = new Map();
+  const links = pages.map(({ group, menu, href }) => {
+    if (!groups.has(group)) {
+      const box = element("details", "", nav);
+      element("summary", "", box, group);
+      closeOnEscape(box);
+      groups.set(group, element("div", "", box));
+    }
+    const link = element("a", "", groups.get(group), menu);
+    link.href = href;
+    link.onclick = (event) => {
+      if (!isPlainClick(event)) return;
+      event.preventDefault();
+      go(href);
+    };
+    return link;
+  });
+  addEventListener("click", ({ target }) => {
+    for (const box of nav.children) if (target !== box.firstChild) box.open = false;
+  });
+  return (current) => links.forEach((link, i) => (link.ariaCurrent = pages[i] === current ? "page" : null));
+}

@@ -1,0 +1,133 @@
+// The frames that the build has drawn, which serve until Python has loaded.
+
+import { patched } from "../../web/feed.js";
+
+/**
+ * @typedef {Object<string, string>} Texts Settings, or the parameters of a link.
+ * @typedef {{settings: Texts, actions: Array[]}} Request
+ * @typedef {{patch: object, link?: Texts, settings?: Texts}} View As pages.py writes it.
+ */
+
+const textsOf = (query) => Object.fromEntries(new URLSearchParams(query));
+const nameOf = (texts) => JSON.stringify(Object.entries(texts).sort());
+const opensLink = ([verb]) => verb === "address" || verb === "preset";
+const presents = ([verb, key]) => verb === "set" && key === "present";
+
+/** One scene's frames, by link and by settings. */
+export class Views extends EventTarget {
+  links = new Map();
+  settings = new Map();
+
+  /** @param {string} opening The link that a bare address stands for. */
+  constructor(opening) {
+    super();
+    this.opening = opening;
+  }
+
+  /** @param {View[]} views */
+  add(views) {
+    let frame;
+    for (const { patch, link, settings } of views) {
+      frame = patched(frame, patch);
+      this.links.set(nameOf(textsOf(frame.link || this.opening)), frame);
+      this.settings.set(nameOf(frame.state), frame);
+      if (link) this.links.set(nameOf(link), frame);
+      if (settings) this.settings.set(nameOf(settings), frame);
+    }
+    this.dispatchEvent(new Event("add"));
+  }
+
+  /**
+   * The texts that an action asks for. Only Python knows what they come to.
+   * @param {Texts} texts
+   * @param {Array} action
+   * @returns {Texts}
+   */
+  asked(texts, [verb, subject, text]) {
+    const { present, ...others } = texts;
+    if (verb === "address") return textsOf(subject || this.opening);
+    if (verb === "preset" && subject.startsWith("&")) return { ...texts, ...textsOf(subject) };
+    if (verb === "preset") return { ...(present && { present }), ...textsOf(subject) };
+    if (subject === "present" && text === "0") return others;
+    return verb === "set" || verb === "slide" ? { ...texts, [subject]: text } : texts;
+  }
+
+  /**
+   * The frame that answers a request, if it only goes from one of these views to another.
+   * @param {Request} request
+   */
+  exact({ settings, actions }) {
+    let { shelf, ...texts } = settings;
+    for (const action of actions) {
+      const hasOwnWork = Object.keys(texts).length && !this.settings.has(nameOf(texts));
+      if (hasOwnWork || !(opensLink(action) || presents(action) || action[0] === "slide")) return undefined;
+      texts = this.asked(texts, action);
+      if (opensLink(action)) texts = this.links.get(nameOf(texts))?.state;
+      if (!texts) return undefined;
+    }
+    const frame = this.settings.get(nameOf(texts));
+    return frame && shelf ? { ...frame, state: { ...frame.state, shelf } } : frame;
+  }
+
+  /**
+   * The frame whose link differs in the fewest parameters.
+   * @param {Request} request
+   */
+  nearest({ settings, actions }) {
+    const wanted = actions.reduce((texts, action) => this.asked(texts, action), settings);
+    const distance = ([name]) => {
+      const texts = Object.fromEntries(JSON.parse(name));
+      return Object.keys({ ...texts, ...wanted }).filter((key) => texts[key] !== wanted[key]).length;
+    };
+    const [, frame] = [...this.links].reduce((best, each) => (distance(each) < distance(best) ? each : best));
+    return frame;
+  }
+}
+
+/**
+ * A source that answers what it can of each wish from the views, and leaves the rest to Python.
+ * @param {import("./python.js").Python} python
+ * @param {string} scene
+ * @param {Views} views
+ */
+export function sourceWithViews(python, scene, views) {
+  const source = python.line.source(scene);
+  const { wish: askPython, close } = source;
+  let latest;
+  const wishAgain = () => latest && !python.isReady && source.wish(latest);
+  views.addEventListener("add", wishAgain);
+
+  source.wish = (wish) => {
+    latest = wish;
+    // Once Python is here it takes every action, since it also puts work aside.
+    const now = wish.now && !(python.isReady && wish.actions.length) && views.exact(wish);
+    const at = (stop) => views.exact({ settings: { ...wish.settings, [wish.slider]: stop }, actions: [] });
+    const found = wish.stops.filter(at).map((stop) => [wish.id, stop, at(stop)]);
+    if (now) found.unshift([wish.id, null, now]);
+    askPython({ ...wish, now: wish.now && !now, stops: wish.stops.filter((stop) => !at(stop)) });
+    if (found.length) queueMicrotask(() => source.onframes(found));
+  };
+  source.close = () => {
+    views.removeEventListener("add", wishAgain);
+    close();
+  };
+  return source;
+}
+
+/**
+ * Where only Python can draw a view, shows the nearest meanwhile. The panel dims it, as it does any
+ * picture that is behind its controls.
+ * @param {import("../../web/panel.js").Panel} panel
+ * @param {import("./python.js").Python} python
+ * @param {Views} views
+ */
+export function showNearestMeanwhile({ state, live }, python, views) {
+  let drawnFor;
+  state.addEventListener("change", () => {
+    const last = state.done.at(-1);
+    const isNewView = last && last !== drawnFor && (opensLink(last) || presents(last));
+    if (python.isReady || (live.frame && !isNewView) || views.exact(state.request)) return;
+    drawnFor = last;
+    live.draw({ frame: { ...views.nearest(state.request), resume: "" }, isCurrent: true }, true);
+  });
+}

@@ -1,19 +1,34 @@
-"""The static site and the notebook: python -m benchmarks.serverless [start | drags | notebook]"""
+"""The static site and the notebook: python -m benchmarks.serverless [PART …]
+
+The parts are start, lecture, drags and notebook.
+"""
 
 import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from urllib.parse import parse_qsl
 
 from benchmarks import drags, mouse
 from lossviz.hosts.site.build import build
-from tests.harness import DRAWN, LAPTOP, chromium, hosting, settle, slider, track, visit
+from lossviz.lessons import LESSONS
+from lossviz.lessons.lecture import BUILT_IN, read_lecture
+from tests.harness import DRAWN, LAPTOP, WAITING, chromium, hosting, settle, slider, track, visit
 from tests.jupyter import Notebook, jupyterlab
 from tests.network import relayed
 
 LINE = 0.02, 20e6  # Seconds for a round trip, and bits a second.
 SAYS = "old => document.querySelector('.lv-readouts').textContent !== old"
+STEP_SHOWS = f"""sentence => document.querySelector(".lv-lecture {DRAWN}")
+    && document.querySelector(".lv-lecture .lv-sentence").textContent === sentence"""
+MOVE_SLIDER = """() => {
+    const range = document.querySelector(".lv-lecture input[type=range]");
+    if (!range) return;
+    range.value = range.value === range.max ? 0 : range.max;
+    for (const type of ["input", "change"]) range.dispatchEvent(new Event(type));
+}"""
+IS_LIVE = f"""document.querySelector("#loading:empty") && !document.querySelector('{WAITING}')"""
 
 
 def first_visit(host, path):
@@ -42,6 +57,32 @@ def start(host):
         runs = zip(*(first_visit(host, path) for _ in range(3)), strict=True)
         cells = (f"{median(each):.1f} ({min(each):.1f} to {max(each):.1f})" for each in runs)
         print(f"| `{path}` | {' | '.join(cells)} |", flush=True)
+
+
+def first_visit_to_step(browser, host, number, sentence):
+    """Seconds to the step's own picture, and to Python's answer to a move of its first slider."""
+    with relayed(host.port, *LINE) as relay, browser.new_page(viewport=LAPTOP) as page:
+        began = time.perf_counter()
+        page.goto(f"{relay.url}/?slide={number}", wait_until="commit")
+        page.wait_for_function(STEP_SHOWS, arg=sentence)
+        picture = time.perf_counter() - began
+        page.evaluate(MOVE_SLIDER)
+        page.wait_for_function(IS_LIVE, timeout=60_000)
+        return picture, time.perf_counter() - began
+
+
+def lecture(host):
+    print("| Step | Page | Picture | Live |\n|---|---|---|---|")
+    times = []
+    for number, step in enumerate(read_lecture(BUILT_IN), start=1):
+        lesson = LESSONS[step.scene]
+        sentence = lesson.scene.draw(lesson.scene.read(dict(parse_qsl(step.link)))).sentence
+        with chromium() as browser:  # A new one, which has compiled nothing.
+            picture, live = first_visit_to_step(browser, host, number, sentence)
+        times.append((picture, live))
+        print(f"| {number} | `/{lesson.path}` | {picture:.2f} | {live:.1f} |", flush=True)
+    for name, each in zip(("Picture", "Live"), zip(*times, strict=True), strict=True):
+        print(f"{name}: median {median(each):.2f} s, slowest {max(each):.2f} s")
 
 
 def site_drags(host):
@@ -84,7 +125,7 @@ def main(*only):
     with tempfile.TemporaryDirectory() as name:
         build(folder := Path(name, "site"), None)
         with hosting(folder) as host:
-            for part, run in {"start": start, "drags": site_drags}.items():
+            for part, run in {"start": start, "lecture": lecture, "drags": site_drags}.items():
                 if part in only or not only:
                     run(host)
         if "notebook" in only or not only:

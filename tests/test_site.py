@@ -1,11 +1,19 @@
 """Building the static site. tests/browser/test_site.py uses the result."""
 
 import hashlib
+import os
+import re
+import subprocess
+import sys
+import venv
+import zipfile
 
 import pytest
 
 from lossviz.hosts import cli
 from lossviz.hosts.site import folder, packages
+from tests.conftest import require_module
+from tests.harness import ROOT
 
 
 def contents(root):
@@ -63,3 +71,46 @@ def test_a_package_is_checked_and_fetched_once(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="checksum"):
         packages._archive(package)
     assert [packages._archive(package) for _ in range(2)] == [b"good", b"good"]
+
+
+def test_wheels_are_fetched_by_a_python_that_has_no_pip(tmp_path):
+    """As uv and pipx make one. The wheel comes from a folder, so this needs no network."""
+    require_module("ensurepip", "Install python3-venv")
+    with zipfile.ZipFile(file := tmp_path / "tiny-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("tiny-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: tiny\nVersion: 1")
+        wheel.writestr("tiny-1.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any")
+    builder = venv.EnvBuilder(with_pip=False)
+    builder.create(tmp_path / "bare")
+    python = builder.ensure_directories(tmp_path / "bare").env_exe
+    script = f"""if True:
+        import importlib.util, runpy
+        assert not importlib.util.find_spec("pip")
+        packages = runpy.run_path({packages.__file__!r})
+        sha256 = {hashlib.sha256(file.read_bytes()).hexdigest()!r}
+        packages["_archive"](packages["Package"]("pip", "tiny", "1", sha256))"""
+    settings = {"XDG_CACHE_HOME": str(tmp_path), "PYTHONPATH": ""}
+    settings |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": tmp_path.as_uri()}
+    subprocess.run([python, "-c", script], check=True, env={**os.environ, **settings})
+    assert (tmp_path / "lossviz" / "tiny-1").read_bytes() == file.read_bytes()
+
+
+@pytest.mark.parametrize(("ci", "outcome"), [("", "1 skipped"), ("true", "1 error")])
+def test_without_node_the_sites_tests_skip_except_in_ci(ci, outcome):
+    test = "tests/browser/test_site.py::test_it_is_small"
+    command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", test]
+    settings = {**os.environ, "PATH": "", "CI": ci}
+    said = subprocess.run(command, cwd=ROOT, env=settings, capture_output=True, text=True).stdout
+    assert outcome in said and "needs Node.js" in said
+
+
+def test_a_failed_fetch_is_told_from_a_fault(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    with pytest.raises(packages.UnavailableError, match="pip could not fetch tiny 1"):
+        packages._archive(packages.Package("pip", "tiny", "1", ""))
+
+
+def test_the_workflow_uses_no_action_older_than_those_of_late_2026():
+    used = re.findall(r"actions/([\w-]+)@v(\d+)", (ROOT / "docs/pages.yml").read_text("utf-8"))
+    oldest = {"checkout": 7, "setup-python": 7, "upload-pages-artifact": 5, "deploy-pages": 5}
+    assert used and all(int(version) >= oldest[name] for name, version in used)

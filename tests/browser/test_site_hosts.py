@@ -18,10 +18,13 @@ REDIRECTS = {
     "no last slash": lambda path: path.removesuffix("index.html").rstrip("/"),
     "always a last slash": lambda path: path if "." in path else f"{path.rstrip('/')}/",
 }
-KEPT = """() => new Promise((resolve) => {
-    navigator.serviceWorker.oncontrollerchange = () => resolve();
-    if (navigator.serviceWorker.controller) resolve();
-})"""
+IS_KEPT = """async () => (await navigator.serviceWorker.getRegistrations())
+    .some(({ active }) => active?.state === "activated")"""
+
+
+def until_kept(page):
+    while not page.evaluate(IS_KEPT):
+        page.wait_for_timeout(100)
 
 
 @pytest.fixture
@@ -54,7 +57,7 @@ def test_a_host_that_redirects_and_then_fails(host, page, habit):
     host.redirect = REDIRECTS[habit]
     visit(page, f"{host.url}/index.html?spikes=8")
     shows(page, HUBER, "spikes=8")
-    page.evaluate(KEPT)
+    until_kept(page)
     for ending in "", "/", "/index.html":
         page.goto(f"{host.url}/quantiles{ending}?tau=0.3")
         shows(page, QUANTILES, "tau=0.3")
@@ -67,14 +70,14 @@ def test_a_host_that_redirects_and_then_fails(host, page, habit):
 def test_a_second_visit_works_offline_licences_too(site, page):
     with static_host(site.folder) as host:
         visit(page, f"{host.url}/")
-        page.evaluate(KEPT)
+        until_kept(page)
     visit(page, f"{host.url}/quantiles?tau=0.3&degree=2")
     shows(page, QUANTILES, "tau=0.3&degree=2")
     page.get_by_role("link", name="Licences").click()
     expect(page.locator("body")).to_contain_text("Mozilla Public License")
 
 
-@pytest.mark.parametrize("file", ["site.js", "lessons.bin", "library.bin"])
+@pytest.mark.parametrize("file", ["site.js", "lessons.bin", "pyodide.wasm.bin", "library.bin"])
 def test_a_file_that_fails_on_a_first_visit_is_named_and_a_reload_mends_it(host, page, file):
     host.is_failing = lambda path: path.endswith(file)
     page.goto(f"{host.url}/?present=1&spikes=8")
@@ -115,7 +118,7 @@ def test_a_rebuild_reaches_a_visitor_whose_cache_holds_the_old_site(
     page = new_page(service_workers=service_workers)
     visit(page, f"{host.url}/")
     if service_workers == "allow":
-        page.evaluate(KEPT)
+        until_kept(page)
     page.goto("about:blank")
     host.folder = rebuilt
     version = (rebuilt / "version.txt").read_text()

@@ -2,10 +2,16 @@
 
 export const asset = (name) => new URL(name, import.meta.url).href;
 
-// A response with the content of a file that the build has compressed.
-export async function unpacked(name, type = "") {
+/** @param {string} name */
+export async function fetched(name) {
   const response = await fetch(asset(name));
   if (!response.ok) throw new Error(`the host answered ${response.status} for ${name}`);
+  return response;
+}
+
+// A response with the content of a file that the build has compressed.
+export async function unpacked(name, type = "") {
+  const response = await fetched(name);
   return new Response(response.body.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": type } });
 }
 

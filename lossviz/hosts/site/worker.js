@@ -1,24 +1,57 @@
 // Runs lossviz's own Python, away from the page, and passes it the page's messages.
 
-import { asset, scriptAt, unpacked } from "./files.js";
+import { asset, fetched, scriptAt, unpacked } from "./files.js";
 import { forget, forgetOld, keep, recall } from "./shelter.js";
 
 const LIBRARY = "/library";
 const known = new Set(); // The tokens of the files that Python holds.
+const UNPACK = `
+import importlib, io, lzma, pathlib, zipfile
+archive = pathlib.Path("/library.xz")
+zipfile.ZipFile(io.BytesIO(lzma.decompress(archive.read_bytes()))).extractall("${LIBRARY}")
+archive.unlink()
+importlib.invalidate_caches()
+`;
+
+const bytesOf = async (name) => (await (await fetched(name)).blob()).arrayBuffer();
+
+/**
+ * @param {object} python
+ * @param {ArrayBuffer} archive
+ */
+function install(python, archive) {
+  python.FS.writeFile("/library.xz", new Uint8Array(archive));
+  python.runPython(UNPACK);
+}
+
+// Pyodide asks for its WebAssembly by name, and gets our compressed copy.
+function supplyWasm() {
+  const plainFetch = fetch;
+  const wasm = unpacked("pyodide.wasm.bin", "application/wasm");
+  self.fetch = (url, options) => (String(url).endsWith("pyodide.asm.wasm") ? wasm : plainFetch(url, options));
+  return wasm;
+}
 
 async function start() {
-  // Pyodide asks for its WebAssembly by name, and gets our compressed copy.
-  const [plainFetch, wasm] = [fetch, unpacked("pyodide.wasm.bin", "application/wasm")];
-  self.fetch = (url, options) => (String(url).endsWith("pyodide.asm.wasm") ? wasm : plainFetch(url, options));
-  const stdlib = fetch(asset("python_stdlib.zip")).then((response) => response.blob());
-  // The library is needed last, so it leaves the line to the rest, and arrives while Python starts.
-  const library = stdlib.then(async () => (await unpacked("library.bin")).arrayBuffer());
-  const [{ loadPyodide }, glue] = await Promise.all([import(asset("pyodide.js")), import(await scriptAt("pyodide.asm.bin"))]);
-  const stdLibURL = URL.createObjectURL(await stdlib);
-  const starting = loadPyodide({ indexURL: asset("."), stdLibURL, createPyodideModule: glue.default });
-  const [python, archive] = await Promise.all([starting, library]);
-  python.unpackArchive(archive, "zip", { extractDir: LIBRARY });
-  python.runPython(`import sys; sys.path.append("${LIBRARY}"); sys.dont_write_bytecode = True`);
+  const scripts = Promise.all([import(asset("pyodide.js")), scriptAt("pyodide.asm.bin").then((url) => import(url))]);
+  const lock = fetched("pyodide-lock.json").then((response) => response.json());
+  const wasm = supplyWasm();
+  const stdlib = unpacked("stdlib.bin").then((response) => response.blob());
+  // Each has the line to itself, and arrives while Python is busy with the one before.
+  const numpy = stdlib.then(() => bytesOf("numpy.bin"));
+  const library = numpy.then(() => bytesOf("library.bin"));
+  const [[{ loadPyodide }, glue], lockFileContents] = await Promise.all([scripts, lock, wasm, stdlib]);
+  const starting = loadPyodide({
+    indexURL: asset("."),
+    stdLibURL: URL.createObjectURL(await stdlib),
+    lockFileContents,
+    createPyodideModule: glue.default,
+    env: { PYTHONPATH: LIBRARY, PYTHONOPTIMIZE: "2" }, // As runtime.py compiled it.
+  });
+  const python = await starting;
+  install(python, await numpy);
+  python.runPython("import numpy.ma, numpy.polynomial, numpy.random, numpy.typing");
+  install(python, await library);
   const desk = python.pyimport("lossviz.hosts.desk").Desk();
   return { python, answer: (message) => desk.answer(JSON.stringify(message)) };
 }

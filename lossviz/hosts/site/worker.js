@@ -6,11 +6,11 @@ import { forget, forgetOld, keep, recall } from "./shelter.js";
 const LIBRARY = "/library";
 const known = new Set(); // The tokens of the files that Python holds.
 const UNPACK = `
-import importlib, io, lzma, pathlib, zipfile
+import io, lzma, pathlib, sys, zipfile
 archive = pathlib.Path("/library.xz")
 zipfile.ZipFile(io.BytesIO(lzma.decompress(archive.read_bytes()))).extractall("${LIBRARY}")
 archive.unlink()
-importlib.invalidate_caches()
+sys.path_importer_cache.clear()
 `;
 
 const bytesOf = async (name) => (await (await fetched(name)).blob()).arrayBuffer();

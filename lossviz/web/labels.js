@@ -16,7 +16,7 @@ export function textWidth(text, font) {
 class Ink {
   constructor({ width, height, em }) {
     this.cell = em / 3;
-    [this.columns, this.rows] = [width, height].map((size) => Math.floor(size / this.cell) + 1);
+    [this.columns, this.rows] = [width, height].map((size) => Math.floor(Math.max(size, 0) / this.cell) + 1);
     this.cells = new Uint8Array(this.columns * this.rows);
   }
 

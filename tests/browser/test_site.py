@@ -125,14 +125,16 @@ def test_a_file_never_leaves_the_browser_outlasts_a_reload_and_is_exported(site,
     expect(sentence(page)).to_contain_text("all 3 points")
 
 
-def test_the_file_before_a_question_outlasts_a_reload(site, page):
+@pytest.mark.parametrize("reloads_first", [False, True])
+def test_the_file_before_a_question_outlasts_a_reload(site, page, reloads_first):
     visit(page, f"{site.url}/your-data/")
     upload(page, b"p,q\n1,2\n2,3\n", "first.csv")
     expect(sentence(page)).to_contain_text("all 2 points", timeout=20_000)
     upload(page, EUROPEAN)
     expect(sentence(page)).to_contain_text("all 3 points")
     upload(page, b"day,n\n03/04/2025,1\n", "days.csv")
-    page.reload()
+    if reloads_first:
+        page.reload()
     expect(page.locator(".lv-source")).to_contain_text("days.csv", timeout=30_000)
     click(page, "Clear my data")
     page.reload()

@@ -172,6 +172,7 @@ def test_a_frame_leaves_its_pages_keyboard_and_history_alone(host, page, query, 
     page.keyboard.type("after")
     expect(page.get_by_label("Notes")).to_have_value("before during after")
     assert page.evaluate("scrollY") == 0
+    page.locator("iframe").scroll_into_view_if_needed()  # Out of sight, a browser may not draw it.
     slider(frame.locator(":modal"), "spikes").press("End")
     expect(frame.locator(":modal .lv-sentence")).to_have_text(HUBER.at("spikes=35").sentence)
     settle(page.frames[1])

@@ -57,7 +57,13 @@ async function lookForNewer() {
 
 const explain = async (symptom) => say(await cause(symptom));
 const onMissing = () => explain("a file did not arrive");
-const startSite = () => addToHead("script", { type: "module", src: assetAt("site.js"), onerror: onMissing });
+
+// A style sheet of the wrong media type loads, and is then ignored.
+function startSite() {
+  const hasStyles = getComputedStyle(document.body).getPropertyValue("--lv-above");
+  if (hasStyles) addToHead("script", { type: "module", src: assetAt("site.js"), onerror: onMissing });
+  else onMissing();
+}
 
 document.querySelector("main").replaceChildren();
 addToHead("link", { rel: "stylesheet", href: assetAt("site.css"), onload: startSite, onerror: onMissing });

@@ -11,7 +11,8 @@ import zipfile
 import pytest
 
 from lossviz.hosts import cli
-from lossviz.hosts.site import folder, packages
+from lossviz.hosts.site import folder, packages, pages
+from lossviz.lessons import LESSONS
 from tests.conftest import require_module
 from tests.harness import ROOT
 
@@ -59,6 +60,12 @@ def test_what_stands_in_the_way_is_named_and_nothing_is_written(
     with pytest.raises(SystemExit, match="2"):
         cli.main(["site", *arguments])
     assert cause in capsys.readouterr().err and contents(tmp_path) == {"talk.toml": b""}
+
+
+def test_a_fit_that_comes_in_steps_is_finished_by_the_build():
+    views = pages.page(LESSONS["your-data"], [])["views"]
+    assert any("tukey" in view["link"].get("losses", "") for view in views)
+    assert not any(view["patch"].get("resume") for view in views)
 
 
 def test_a_package_is_checked_and_fetched_once(tmp_path, monkeypatch):

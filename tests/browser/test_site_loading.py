@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from lossviz.lessons import LESSONS
 from lossviz.lessons.huber.picture import HUBER
 from lossviz.lessons.lecture import BUILT_IN, read_lecture
-from lossviz.scene.stream import Request, render
+from lossviz.scene.encoding import encode
+from lossviz.scene.stream import Request, settings_for
 from tests.browser.actions import hold, link, notice, sentence, shows
 from tests.browser.test_site import go, held_python
 from tests.harness import BUSY, DRAWN, WAITING, slider
@@ -17,6 +18,11 @@ CSV = {"name": "mine.csv", "mimeType": "text/csv", "buffer": b"p,q\n1,2\n2,3\n3,
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def drawn(scene, *actions):
+    settings = settings_for(scene, Request({}, actions))
+    return encode(scene, settings, scene.finished(settings))
 
 
 def is_answered(page, frame):
@@ -33,11 +39,11 @@ def test_each_scene_and_question_is_drawn_as_python_would(site, page, path):
     links = ["", *(question.link for question in lesson.questions)]
     for query in links:
         page.goto(f"{address}?{query}")
-        is_answered(page, *render(lesson.scene, [Request({}, [["address", query]])]))
+        is_answered(page, drawn(lesson.scene, ["address", query]))
     for label, preset in lesson.scene.presets.items():
         page.goto(address)
         press(page, label)
-        (frame,) = render(lesson.scene, [Request({}, [["address", ""], ["preset", preset]])])
+        frame = drawn(lesson.scene, ["address", ""], ["preset", preset])
         is_answered(page, frame)
         assert page.url.partition("?")[2] == frame["link"]
 
@@ -50,8 +56,7 @@ def test_each_step_of_the_lecture_is_drawn(site, page):
         expect(page.locator(".lv-step h2")).to_have_text(step.question or step.caption)
         if step.question:
             page.keyboard.press("PageDown")
-        request = Request({}, [["preset", step.link]])
-        is_answered(page, *render(LESSONS[step.scene].scene, [request]))
+        is_answered(page, drawn(LESSONS[step.scene].scene, ["preset", step.link]))
         page.keyboard.press("PageDown")
     expect(page.locator(":modal #loading")).to_have_text("Loading Python…")
 
@@ -78,7 +83,7 @@ def test_any_other_link_shows_the_nearest_picture_dimmed_until_its_own(site, pag
     expect(page.locator(":modal")).to_have_count(query.count("present"))
     release()
     expect(page.locator("#loading")).to_be_empty(timeout=30_000)
-    is_answered(page, *render(HUBER, [Request({}, [["address", query]])]))
+    is_answered(page, drawn(HUBER, ["address", query]))
 
 
 @pytest.mark.parametrize("way", ["back", "reload"])

@@ -65,12 +65,20 @@ def main_slider(lesson: Lesson) -> list[Json]:
     return _views(lesson, [Request(texts) for texts in moved], moved)
 
 
+def _finished(scene: Scene, frame: Json) -> Json:
+    """Work that comes in steps would otherwise wait for Python."""
+    while frame.get("resume"):
+        (frame,) = render(scene, [Request({**frame["state"], "resume": frame["resume"]})])
+    return frame
+
+
 def _views(lesson: Lesson, requests: list[Request], asked: Sequence[Texts]) -> list[Json]:
     """Each request's frame, as it is and as presented. views.js reads the result."""
     scene = lesson.scene
     frames: list[Json] = []
     names: list[Json] = []
-    for request, texts, frame in zip(requests, asked, render(scene, requests), strict=True):
+    finished = [_finished(scene, frame) for frame in render(scene, requests)]
+    for request, texts, frame in zip(requests, asked, finished, strict=True):
         settings = settings_for(scene, request)
         frame["workings"] = lesson.workings(settings)
         presented = encode_controls(scene, {**settings, "present": True})

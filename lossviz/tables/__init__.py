@@ -28,7 +28,8 @@ def read_table(source: Source, **options: Any) -> "Table":
     """
     from lossviz.tables.reading import read  # Here, so that `import lossviz` stays quick.
 
-    chosen, data = Options(**options), _content(source)
+    chosen = Options(**options)
+    data = _content(source)
     if len(data) > MAX_BYTES:
         raise ValueError(TOO_LARGE)
     return read(data, chosen)

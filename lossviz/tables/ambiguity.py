@@ -9,7 +9,9 @@ class AmbiguousError(ValueError):
 
     def __init__(self, doubt: str, option: str, choices: Mapping[Any, str]) -> None:
         super().__init__(doubt, option, choices)
-        self.doubt, self.option, self.choices = doubt, option, choices
+        self.doubt = doubt
+        self.option = option
+        self.choices = choices
 
     def __str__(self) -> str:
         fixes = " or ".join(f"{self.option}={choice!r}" for choice in self.choices)

@@ -36,10 +36,15 @@ def is_value(cell: str) -> bool:
     return kind(cell) in VALUES
 
 
+def has_value(cells: Iterable[str]) -> bool:
+    return any(map(is_value, cells))
+
+
 def usual_kind(cells: Iterable[str]) -> Kind:
     """A column is one of values if at least half of what it holds are."""
     counts = Counter(map(kind, cells))
     value: Kind = "date" if counts["date"] > counts["number"] else "number"
-    if counts[value] and 2 * counts[value] >= counts.total() - counts["missing"]:
-        return value
-    return "word" if counts.total() > counts["missing"] else "missing"
+    filled = counts.total() - counts["missing"]
+    if not filled:
+        return "missing"
+    return value if counts[value] >= filled / 2 else "word"

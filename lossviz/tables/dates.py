@@ -9,7 +9,7 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.tables.ambiguity import AmbiguousError
-from lossviz.tables.days import DAY, to_days
+from lossviz.tables.calendar_dates import DAY, to_days
 
 HOUR = 3600
 ZONES = {
@@ -22,7 +22,7 @@ CLOCK = re.compile(
     rf" ?({'|'.join(ZONES)})?(?: ?([-+])(\d\d?):?(\d\d)?)?"
 )
 DATE = re.compile(rf"{DAY}(?:(?:t|,? +){CLOCK.pattern})?|{CLOCK.pattern}")
-HALVES = re.compile(r"([^:]*?)(?:(?:^|t|,? +)(\d+:.*))?", re.S)
+DAY_AND_CLOCK = re.compile(r"([^:]*?)(?:(?:^|t|,? +)(\d+:.*))?", re.S)
 ISO = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?\n)+")
 MINUTES_FIRST = re.compile(r"(?<![:\w])m(?:m|in)?:s(?:s|ec)?\b", re.I)
 HOURS_FIRST = re.compile(r"\bh[hr]?:m", re.I)
@@ -32,36 +32,39 @@ SECONDS = re.compile(r"\d+(?:[.,]\d+)?(?:e0)?")
 Form = Literal["date", "day of the year", "time of day", "duration"]
 
 
-class Times(NamedTuple):
-    seconds: Floats  # Since 1970 in UTC, or the length of a duration. NaN where there is none.
-    form: Form = "date"
-    order: str | None = None  # If it mattered.
+class Values(NamedTuple):
+    """A column as numbers, NaN where there is none. Dates are seconds since 1970 in UTC."""
+
+    numbers: Floats
+    form: Form | None = None  # None for plain numbers.
+    date_order: str | None = None  # If it mattered.
     zone: float | None = None  # The seconds by which the first that is named is ahead of UTC.
+    decimal: str | None = None
 
 
 def is_date(cell: str) -> bool:
     return bool(DATE.fullmatch(cell.lower()))
 
 
-def to_dates(name: str, cells: list[str], order: str | None) -> Times:
+def to_dates(name: str, cells: list[str], order: str | None) -> Values:
     if ISO.fullmatch("\n".join(cells) + "\n"):
         with suppress(ValueError):  # Long files are mostly like this, and NumPy is much quicker.
-            return Times(np.array(cells, "datetime64[us]").astype(float) / 1e6)
-    halves = (HALVES.fullmatch(cell.lower()) for cell in cells)
+            return Values(np.array(cells, "datetime64[us]").astype(float) / 1e6, "date")
+    halves = (DAY_AND_CLOCK.fullmatch(cell.lower()) for cell in cells)
     day_texts, clock_texts = zip(*(h.groups("") if h else ("", "") for h in halves), strict=True)
     days, order, has_years = to_days(name, list(day_texts), order)
     clocks, offsets, zone = _clocks([text or "0:00" for text in clock_texts], HOUR)
     clocks[clocks > 24 * HOUR] = np.nan
     form: Form = "date" if has_years else "day of the year"
-    return Times(24 * HOUR * days + clocks - offsets, form, order, zone)
+    return Values(24 * HOUR * days + clocks - offsets, form, order, zone)
 
 
-def to_clocks(name: str, cells: list[str], clock: str | None, is_x: bool) -> Times:
+def to_clocks(name: str, cells: list[str], clock: str | None, is_x: bool) -> Values:
     texts = [cell.lower() for cell in cells]
     unit = _leading_unit(name, texts, clock, is_x)
     clocks, offsets, zone = _clocks(texts, unit)
-    is_duration = unit != HOUR or bool((clocks > 24 * HOUR).any())
-    return Times(clocks - offsets, "duration" if is_duration else "time of day", None, zone)
+    is_duration = unit != HOUR or (clocks > 24 * HOUR).any()
+    return Values(clocks - offsets, "duration" if is_duration else "time of day", zone=zone)
 
 
 def _clocks(texts: list[str], unit: int) -> tuple[Floats, Floats, float | None]:
@@ -93,7 +96,7 @@ def _leading_unit(name: str, cells: list[str], answer: str | None, is_x: bool) -
 
 
 def through_midnight(seconds: Floats) -> Floats:
-    """Times of day that move on in small steps are a log, in which 00:00 comes after 23:30."""
+    """Values of day that move on in small steps are a log, in which 00:00 comes after 23:30."""
     unwrapped = np.unwrap(seconds, period=24 * HOUR)
     return unwrapped if (np.abs(np.diff(unwrapped)) <= 6 * HOUR).all() else seconds
 
@@ -102,14 +105,17 @@ def _clock(text: str, unit: int) -> tuple[float, float]:
     """Its seconds, and its zone's, each NaN if there are none. `unit` is that of a in a:b."""
     if unit == 60 and SECONDS.fullmatch(text):  # Under a minute, a stopwatch shows no colon.
         return float(text.replace(",", ".")), math.nan
-    if not (match := CLOCK.fullmatch(text)):
+    match = CLOCK.fullmatch(text)
+    if not match:
         return math.nan, math.nan
-    first, second, third, fraction, half, zone, sign, hours, minutes = match.groups("")
-    if third or half:
+    first, second, third, fraction, am_pm, zone, sign, hours, minutes = match.groups("")
+    if third or am_pm:
         unit = HOUR
     if int(second) > 59 or int(third or 0) > 60 or (fraction and not third and unit == HOUR):
         return math.nan, math.nan
-    lead = int(first) % 12 + 12 * (half == "p") if half else int(first)
+    lead = int(first) % 12 + {"a": 0, "p": 12}[am_pm] if am_pm else int(first)
     seconds = lead * unit + int(second) * unit / 60 + int(third or 0) + float(f"0.{fraction[1:]}")
-    ahead = (HOUR * int(hours or 0) + 60 * int(minutes or 0)) * (-1 if sign == "-" else 1)
-    return seconds, HOUR * ZONES.get(zone, 0) + ahead if zone or sign else math.nan
+    if not zone and not sign:
+        return seconds, math.nan
+    offset = HOUR * int(hours or 0) + 60 * int(minutes or 0)
+    return seconds, HOUR * ZONES.get(zone, 0) + (-offset if sign == "-" else offset)

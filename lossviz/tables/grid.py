@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lossviz.tables.limits import HEAD_ROWS, MAX_COLUMNS, MAX_ROWS, TOO_MANY_ROWS
 from lossviz.tables.options import LAST_ROW
 
-JOINT = "\x1f"
+JOINT = "\x1f"  # ASCII's unit separator.
 PADDING = " \t\r\n\0\x1a\xa0\u202f\u200b\ufeff\"'"
 
 
@@ -23,7 +23,8 @@ class Grid:
         return [cell.strip(PADDING) for cell in self.lines.get(number, "").split(JOINT)]
 
     def column(self, index: int, rows: Iterable[int]) -> list[str]:
-        lines, filler = self.lines, JOINT * index  # A short row ends in empty cells.
+        lines = self.lines
+        filler = JOINT * index
         return [(lines[row] + filler).split(JOINT, index + 1)[index].strip(PADDING) for row in rows]
 
     def quoted(self, row: int) -> str:
@@ -59,6 +60,6 @@ def as_shown(cell: str) -> str:
     return re.sub(r"(?<=\d)e0(?=%?$)", "", cell)
 
 
-def spread(rows: list[int], count: int = 300) -> list[int]:
+def sampled(rows: list[int], count: int = 300) -> list[int]:
     """A sample of the rows, from first to last."""
     return rows[:: len(rows) // count + 1]

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from statistics import median
 
 from lossviz.tables.ambiguity import AmbiguousError
-from lossviz.tables.cells import VALUES, is_value, kind, usual_kind
+from lossviz.tables.cells import VALUES, has_value, is_value, kind, usual_kind
 from lossviz.tables.grid import Grid, as_shown
 from lossviz.tables.limits import HEAD_ROWS
 from lossviz.tables.options import SPACED
@@ -19,7 +19,8 @@ UNIT = re.compile(
     re.I,
 )
 YEAR = re.compile(r"(1[89]|20)\d\d")
-PREAMBLE = 30  # The most rows of settings that may stand above a header and look like data.
+# Rows of settings above a header that look like data. More would risk skipping real data.
+MAX_PREAMBLE = 30
 
 
 class Head:
@@ -28,7 +29,7 @@ class Head:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.cells = {row: grid.row(row) for row in islice(grid.lines, HEAD_ROWS)}
-        valued = [row for row, cells in self.cells.items() if any(map(is_value, cells))]
+        valued = [row for row, cells in self.cells.items() if has_value(cells)]
         valued = [row for row in valued if not grid.lines[row].startswith("#")] or valued
         columns = zip_longest(*(self.cells[row] for row in valued), fillvalue="")
         self.kinds = [usual_kind(column) for column in columns]
@@ -40,7 +41,7 @@ class Head:
         self.width = median([len(self.cells[row]) for row in self.typical] or [0])
 
     def count_values(self, cells: list[str]) -> int:
-        return sum(kind(c) == k in VALUES for c, k in zip(cells, self.kinds, strict=False))
+        return sum(kind(cells[i]) == self.kinds[i] for i in self.value_columns if i < len(cells))
 
     def names(self, cells: list[str]) -> set[str]:
         """The words that stand where values usually do."""
@@ -52,9 +53,10 @@ class Head:
     def starts_a_table(self, row: int) -> bool:
         """A row of names after a gap. With no gap, one word alone may be a failed reading."""
         cells = self.grid.row(row)
-        if any(map(is_value, cells)) or sum(map(bool, cells)) < 2:
+        if has_value(cells) or sum(map(bool, cells)) < 2:
             return False
-        return len(self.names(cells)) >= (1 if self.is_set_apart(row) else 2)
+        needed = 1 if self.is_set_apart(row) else 2
+        return len(self.names(cells)) >= needed
 
     def is_set_apart(self, row: int) -> bool:
         """By an empty row. A title may stand between the two."""
@@ -70,10 +72,11 @@ def find_header(head: Head) -> int:
     if _is_years(head, first) and _fullness(head, header) < _fullness(head, first):
         return first
     # Settings such as "Latitude,46.9" come before the table, and are far fewer than its rows.
-    for count, row in enumerate(head.typical[1 : 2 if header else PREAMBLE], start=1):
+    searched = head.typical[: 2 if header else MAX_PREAMBLE]
+    for count, (previous, row) in enumerate(pairwise(searched), start=1):
         later = _names_above(head, row)
-        if later > head.typical[count - 1] and len(head.typical) > 2 * count:
-            above, below = (head.shape(each) for each in (head.typical[count - 1], row))
+        if later > previous and len(head.typical) > 2 * count:
+            above, below = head.shape(previous), head.shape(row)
             is_unlike = above[:2] != below[:2] or (head.is_set_apart(later) and above != below)
             if head.starts_a_table(later) and is_unlike:
                 return later
@@ -94,14 +97,14 @@ def _names_above(head: Head, row: int) -> int:
 def _best_names(head: Head, first_data: int, rows: list[int]) -> int:
     below = head.cells.get(first_data, [])
 
-    def merit(row: int) -> tuple[int, ...]:
+    def score(row: int) -> tuple[int, ...]:
         """No values; unlike the data; the fullest; the fewest units; and then the lowest."""
         cells = head.cells[row]
         is_like_data = any(map(_is_alike, cells, below))
         units = sum(bool(UNIT.fullmatch(cell)) for cell in cells)
-        return not any(map(is_value, cells)), not is_like_data, _fullness(head, row), -units, row
+        return not has_value(cells), not is_like_data, _fullness(head, row), -units, row
 
-    return max(rows, key=merit, default=0)
+    return max(rows, key=score, default=0)
 
 
 def _is_alike(a: str, b: str) -> bool:
@@ -110,7 +113,8 @@ def _is_alike(a: str, b: str) -> bool:
 
 
 def _may_be_names(head: Head, row: int) -> bool:
-    cells, used = head.cells[row], sum(each != "missing" for each in head.kinds)
+    cells = head.cells[row]
+    used = sum(each != "missing" for each in head.kinds)
     is_title = used > 1 and not any(cells[1:])
     is_data = any(is_value(cells[i]) for i in head.value_columns[:1] if i < len(cells))
     is_prose = head.grid.separator in SPACED and len(cells) > head.width
@@ -136,7 +140,7 @@ def _is_years(head: Head, row: int) -> bool:
     below = [head.cells[r][i] for r in head.typical[1:20] for i in years if i < len(head.cells[r])]
     if not below or not all(map(YEAR.fullmatch, years.values())):
         return False
-    if 2 * sum(bool(YEAR.fullmatch(cell)) for cell in below) > len(below):
+    if sum(bool(YEAR.fullmatch(cell)) for cell in below) > len(below) / 2:
         return False
     if len(years) > 1 or not any(re.fullmatch(r"[1-4],?\d\d\d(\D.*)?", cell) for cell in below):
         return len(head.cells[row]) > 1
@@ -151,7 +155,7 @@ def _question(head: Head, row: int, otherwise: int = 0) -> AmbiguousError:
 def labels(head: Head, header: int) -> list[str]:
     """A name that is missing may stand in the row above, as one merged over two rows does."""
     above = head.grid.row(header - 1)
-    above = above if sum(map(bool, above)) > 1 and not any(map(is_value, above)) else []
+    above = above if sum(map(bool, above)) > 1 and not has_value(above) else []
     cells = head.grid.row(header) if header else []
     names = [cell or higher for cell, higher in zip(cells, above + [""] * len(cells), strict=False)]
     if names and re.match(r"# |#\w" if head.grid.separator in SPACED else "# ", names[0]):

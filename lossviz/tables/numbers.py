@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from statistics import mode
 
 import numpy as np
 
@@ -52,7 +52,7 @@ def is_number(cell: str) -> bool:
 
 @np.errstate(over="ignore")  # A number that overflows is skipped.
 def to_numbers(
-    name: str, cells: list[str], options: Options, wider_mark: Callable[[str], str | None]
+    name: str, cells: list[str], options: Options, file_decimal: Callable[[str], str | None]
 ) -> tuple[Floats, str | None]:
     """The numbers, NaN where there is none, and the decimal mark, if any cell has one.
 
@@ -61,28 +61,30 @@ def to_numbers(
     written = _lines(cells)
     text = _bare(written)
     marks = [options.decimal] if options.decimal else _proven_marks(text)
-    if len(marks) != 1 and (unsure := EITHER_WAY.search(text)):
-        if not (mark := wider_mark(unsure[0])):
+    mark = marks[0] if marks else None
+    unsure = len(marks) != 1 and EITHER_WAY.search(text)
+    if unsure:
+        mark = file_decimal(unsure[0])
+        if not mark:
             raise _question(name, unsure[0])
-        marks = [mark]
-    numbers = _read(text, marks[0] if marks else ".")
+    numbers = _read(text, mark or ".")
     if text != written:
         numbers *= _scales(name, written, numbers, options.mixed_units)
-    return numbers, marks[0] if marks else None
+    return numbers, mark
 
 
 def _scales(name: str, written: str, numbers: Floats, answer: str | None) -> Floats:
     """What each number is multiplied by: 1 if all have one unit, or else as the answer says."""
     shapes = np.array(written.translate(ANY_DIGIT).split("\n"), object)
     known = np.isfinite(numbers)
-    counts = Counter(shapes[known])
-    suffixes = {shape: "".join(re.findall(UNIT, shape)).strip() for shape in counts}
+    distinct = set(shapes[known])
+    suffixes = {shape: "".join(re.findall(UNIT, shape)).strip() for shape in distinct}
     units = dict(suffixes)
-    if len(set(re.findall(CURRENCY, "".join(counts)))) > 1:  # Accounts often write $ only once.
-        units = {shape: "".join(re.findall(CURRENCY, shape)) + units[shape] for shape in counts}
+    if len(set(re.findall(CURRENCY, "".join(distinct)))) > 1:  # Accounts often write $ only once.
+        units = {shape: "".join(re.findall(CURRENCY, shape)) + units[shape] for shape in distinct}
     if len(set(units.values())) < 2 or answer == "ignore":
         return np.ones(len(numbers))
-    usual = Counter(map(units.get, shapes[known])).most_common(1)[0][0]
+    usual = mode(map(units.get, shapes[known]))
     is_usual = np.array([units.get(shape) == usual for shape in shapes])
     if answer == "skip":
         return np.where(is_usual, 1, np.nan)
@@ -145,7 +147,7 @@ def _number(cell: str, mark: str) -> float:
 
 
 def _question(name: str, value: str) -> AmbiguousError:
-    whole, mark, rest = value[:-4], value[-4], value[-3:]
-    labels = {mark: f"{whole} and {int(rest)} thousandths"}
-    choices = {choice: labels.get(choice, whole + rest) for choice in ".,"}
+    whole, mark, rest = re.split("([.,])", value)
+    choices = dict.fromkeys(".,", whole + rest)
+    choices[mark] = f"{whole} and {int(rest)} thousandths"
     return AmbiguousError(f"In column {name!r}, {value}", "decimal", choices)

@@ -14,12 +14,10 @@ SEPARATORS = {
     "": "None",
 }
 SPACED = (" ", ", ")
-DECIMALS = {".": "Point", ",": "Comma"}
-DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 CHOICES = {
     "separator": SEPARATORS,
-    "decimal": DECIMALS,
-    "date_order": DATE_ORDERS,
+    "decimal": {".": "Point", ",": "Comma"},
+    "date_order": {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
     "clock": {"h:mm": "Hours and minutes", "m:ss": "Minutes and seconds"},
     "mixed_units": {"convert": "Multiply out", "ignore": "Ignore", "skip": "Keep the commonest"},
     "unnamed": {"first": "First", "last": "Last"},
@@ -49,7 +47,8 @@ class Options:
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
-            if (value := getattr(self, name)) not in (None, *choices):
+            value = getattr(self, name)
+            if value not in (None, *choices):
                 raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
         if self.header_row is not None:
             whole("header_row", self.header_row, 0, LAST_ROW)

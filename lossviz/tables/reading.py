@@ -16,7 +16,7 @@ OTHER_KINDS = {
     (b'{"', b"{\n", b"{\r", b"[{", b"[[", b"[\n", b"[\r"): "JSON",
 }
 ZIP = b"PK\x03\x04"  # How a workbook begins.
-MOST_SEARCHED = 20  # Sheets, when none is named.
+MAX_SEARCHED = 20  # Sheets, when none is named. Each one more is read in full, which takes time.
 
 
 class SheetError(ValueError):
@@ -54,19 +54,20 @@ def _from_workbook(book: Workbook, options: Options) -> Table:
         sheets = [sheet for sheet in book.sheets if name_key(sheet.name) == name_key(wanted)]
         if not sheets:
             raise ValueError(f"There is no sheet {wanted!r}. {listed}")
-    poor = []
-    for sheet in sheets[:MOST_SEARCHED]:
+    rejected = []
+    for sheet in sheets[:MAX_SEARCHED]:
         table = _from_sheet(book, sheet, options)
         if table.has_readings and len(table.rows.data) > 1:
             return table
-        poor.append(table)  # A single row is more likely a cover sheet than the data.
-    if single := [table for table in poor if table.has_readings]:
-        return single[0]
+        rejected.append(table)  # A single row is more likely a cover sheet than the data.
+    for table in rejected:
+        if table.has_readings:
+            return table
     hidden = {s.name: f"the hidden sheet “{s.name}”" for s in book.sheets if s.is_hidden}
     if hidden and wanted is None:
         raise AmbiguousError("No visible sheet has numbers. The table", "sheet", hidden)
     where = "The workbook" if wanted is None else f"Sheet {sheets[0].name!r}"
-    raise ValueError(f"{where} has no column of numbers. {''.join(map(_why, poor)) or listed}")
+    raise ValueError(f"{where} has no column of numbers. {''.join(map(_why, rejected)) or listed}")
 
 
 def _from_sheet(book: Workbook, sheet: Sheet, options: Options) -> Table:

@@ -5,18 +5,21 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
+from statistics import mode
 
 from lossviz.tables.ambiguity import AmbiguousError
-from lossviz.tables.cells import is_value, kind
+from lossviz.tables.cells import has_value, is_value, kind
 from lossviz.tables.grid import JOINT, Grid
 from lossviz.tables.header import UNIT, Head, find_header
 from lossviz.tables.limits import HEAD_ROWS, MAX_ROWS, TOO_MANY_ROWS
 from lossviz.tables.options import SPACED, Options
 
-ABOVE, UNITS, COMMENT, REPEAT = "above the table", "units", "a comment", "the header again"
-SUMMARY, ANOTHER_TABLE, BELOW = "a summary", "in another table", "below the last row"
-HIDDEN, UNEVEN = "hidden in the workbook", "not as many cells as the other rows"
+ABOVE = "above the table"
+UNITS = "units"
+COMMENT = "a comment"
+REPEAT = "the header again"
 HOLD_NO_DATA = (ABOVE, UNITS, COMMENT, REPEAT)
+SUMMARY = "a summary"
 
 STATISTIC = (
     r"(grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|mittelwert|median|variance"
@@ -33,7 +36,6 @@ HAS_NUMBER = re.compile(rf"(?:^|{JOINT})[-+]?\d[\d.,]*(?:e[-+]?\d+)?(?:{JOINT}|$
 @dataclass(frozen=True)
 class Rows:
     header: int  # 0 if there is none.
-    last: int
     data: list[int]
     skipped: dict[int, str]  # Every other row that is not empty, with the reason.
 
@@ -48,19 +50,19 @@ def sort_rows(head: Head, options: Options) -> Rows:
     skipped |= _asides(head, header, body, wordy)
     if options.last_row is None:
         end = _next_table(head, body, [row for row in wordy if row not in skipped], options)
-        skipped |= {row: ANOTHER_TABLE for row in body if row >= end}
+        skipped |= {row: "in another table" for row in body if row >= end}
         if options.summaries != "keep":
             skipped |= _summaries(head, [row for row in body if row not in skipped])
     else:
-        skipped |= {row: BELOW for row in body if row > options.last_row}
+        skipped |= {row: "below the last row" for row in body if row > options.last_row}
     if options.skip_hidden:
-        skipped |= {row: HIDDEN for row in body if row in grid.hidden}
+        skipped |= {row: "hidden in the workbook" for row in body if row in grid.hidden}
     if grid.separator in SPACED:
         skipped |= _uneven(grid, [row for row in body if row not in skipped])
     data = [row for row in body if row not in skipped]
     if len(data) > MAX_ROWS:
         raise ValueError(TOO_MANY_ROWS)
-    return Rows(header, data[-1] if data else header, data, skipped)
+    return Rows(header, data, skipped)
 
 
 def _before_the_data(head: Head, header: int) -> dict[int, str]:
@@ -70,7 +72,7 @@ def _before_the_data(head: Head, header: int) -> dict[int, str]:
         if row <= header:
             continue
         is_title = head.names(cells[:1] if len(cells) >= head.width else cells)
-        if any(map(is_value, cells)) and (header or not is_title):
+        if has_value(cells) and (header or not is_title):
             break
         if not header:
             skipped[row] = ABOVE
@@ -84,14 +86,14 @@ def _asides(head: Head, header: int, body: list[int], wordy: list[int]) -> dict[
     # Where the first column holds names, #3 is one of them.
     comment = "#" if 0 in head.value_columns else "# "
     comments = (row for row in body if lines[row].startswith(comment))
-    found = {row: COMMENT for row in comments if kind(head.grid.row(row)[0]) == "word"}
-    return {row: REPEAT for row in wordy if lines[row] == lines.get(header)} | found
+    repeats = {row: REPEAT for row in wordy if lines[row] == lines.get(header)}
+    return repeats | {row: COMMENT for row in comments if kind(head.grid.row(row)[0]) == "word"}
 
 
 def _next_table(head: Head, body: list[int], wordy: list[int], options: Options) -> float:
     """The row at which another table begins. If that would cost any points, it asks."""
     grid = head.grid
-    first = next((row for row in body if any(map(is_value, grid.row(row)))), 0)
+    first = next((row for row in body if has_value(grid.row(row))), 0)
     start = next((row for row in wordy if row > first and head.starts_a_table(row)), None)
     if not start or options.text_row == "note":
         return math.inf
@@ -108,7 +110,10 @@ def _next_table(head: Head, body: list[int], wordy: list[int], options: Options)
 
 def _summaries(head: Head, rows: list[int]) -> dict[int, str]:
     """The rows that are labelled as such. summaries.py checks their numbers."""
-    names, closing = _first_words(head, rows), _closing_summaries(head.grid, rows)
+    names = {}
+    if "word" in head.kinds:  # The first column of words holds each row's label.
+        names = dict(zip(rows, head.grid.column(head.kinds.index("word"), rows), strict=True))
+    closing = _closing_summaries(head.grid, rows)
     # A label that keeps coming back, as Total does beside Men and Women, is a category.
     counts = Counter(name for name in names.values() if not name.lower().startswith("sub"))
     found = [row for row, name in names.items() if IS_SUMMARY(name) and counts[name] <= 1]
@@ -121,7 +126,7 @@ def _is_labelled_late(cells: list[str]) -> bool:
     """A word that comes after a point, or after the row's last value, is a note beside it."""
     label = next(i for i, cell in enumerate(cells) if OPENS_SUMMARY(cell) or JOINS_SUMMARY(cell))
     before = sum(map(is_value, cells[:label]))
-    return before > 1 or (before == 1 and not any(map(is_value, cells[label:])))
+    return before > 1 or (before == 1 and not has_value(cells[label:]))
 
 
 def _closing_summaries(grid: Grid, rows: list[int]) -> dict[int, str]:
@@ -129,26 +134,20 @@ def _closing_summaries(grid: Grid, rows: list[int]) -> dict[int, str]:
     found = {}
     for row in reversed(rows[-50:]):
         cells = grid.row(row)
-        if labels := [cell for cell in cells[:3] if OPENS_SUMMARY(cell) or JOINS_SUMMARY(cell)]:
+        labels = [cell for cell in cells[:3] if OPENS_SUMMARY(cell) or JOINS_SUMMARY(cell)]
+        if labels:
             found[row] = labels[0]
-        elif any(map(is_value, cells)):
+        elif has_value(cells):
             return found
     return {}  # They cannot all be summaries.
-
-
-def _first_words(head: Head, rows: list[int]) -> dict[int, str]:
-    """Each row's label, if the table has a column of them."""
-    if "word" not in head.kinds:
-        return {}
-    return dict(zip(rows, head.grid.column(head.kinds.index("word"), rows), strict=True))
 
 
 def _uneven(grid: Grid, rows: list[int]) -> dict[int, str]:
     """Spaces leave no trace of an empty cell, so in such a row any value may have slid sideways."""
     lengths = {row: grid.length(row) for row in rows}
-    if len(counts := Counter(lengths.values())) < 2:
+    if len(set(lengths.values())) < 2:
         return {}
-    usual = counts.most_common(1)[0][0]
+    usual = mode(lengths.values())
     model = next(grid.row(row) for row in rows if lengths[row] == usual)
     end = max((i + 1 for i, cell in enumerate(model) if kind(cell) != "word"), default=0)
 
@@ -157,4 +156,5 @@ def _uneven(grid: Grid, rows: list[int]) -> dict[int, str]:
         is_word = [kind(cell) == "word" for cell in cells[end - 1 : end + 1]]
         return is_word in ([False], [False, True])
 
-    return {row: UNEVEN for row in rows if lengths[row] != usual and not is_in_place(grid.row(row))}
+    uneven = (row for row in rows if lengths[row] != usual and not is_in_place(grid.row(row)))
+    return dict.fromkeys(uneven, "not as many cells as the other rows")

@@ -7,15 +7,15 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from lossviz.tables.ambiguity import AmbiguousError
-from lossviz.tables.cells import is_value, kind
+from lossviz.tables.cells import has_value, is_value, kind
 from lossviz.tables.grid import PADDING
 from lossviz.tables.limits import HEAD_ROWS
 from lossviz.tables.options import Options
 
-SAMPLE_CHARACTERS = 50_000
-MARKS = "\t;|,"
+SAMPLE_CHARACTERS = 50_000  # More would see past longer preambles, but each separator tries them.
+DELIMITERS = "\t;|,"
 # A logger's time, which only a space parts from the line that was logged: 10:15:00 -> 500,30
-STAMPED = re.compile(r"[^,]*\d:\d\d[^,]* [-+]?[\d.]+,").match
+IS_LOG_LINE = re.compile(r"[^,]*\d:\d\d[^,]* [-+]?[\d.]+,").match
 
 
 def sample(text: str) -> list[str]:
@@ -37,25 +37,28 @@ def spaces_as_tabs(text: str, by_wide_gaps: bool, with_commas: bool = False) -> 
 
 def _split(lines: Iterable[str], separator: str, by_wide_gaps: bool = False) -> list[list[str]]:
     if separator == " ":
-        lines, separator = spaces_as_tabs("\n".join(lines), by_wide_gaps).split("\n"), "\t"
+        return _split(spaces_as_tabs("\n".join(lines), by_wide_gaps).split("\n"), "\t")
     records = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     return [[cell.strip(PADDING) for cell in record] for record in records]
 
 
-def _uncovered(records: list[list[str]]) -> int:
-    """How many digits turn out to be in values. csv.Sniffer trips on titles, and on 20,5."""
+def _digits_read(records: list[list[str]]) -> int:
+    """The right separator leaves most digits in values. csv.Sniffer trips on titles and 20,5."""
     cells = (cell for record in records if len(record) > 1 for cell in record)
     return sum(sum(map(str.isdigit, cell)) for cell in cells if is_value(cell))
 
 
-def _merit(records: list[list[str]]) -> tuple[int, int]:
-    return (found := _uncovered(records)), -_unevenness(records) if found else 0
+def _score(records: list[list[str]]) -> tuple[int, int]:
+    """The most digits in values, and then the most even rows."""
+    digits = _digits_read(records)
+    return (digits, -_unevenness(records)) if digits else (0, 0)
 
 
 def is_aligned(lines: list[str]) -> bool:
     """Whether wide gaps alone part the values. If they also part the names, so much the better."""
-    wide, narrow = (_split(lines, " ", by_wide_gaps) for by_wide_gaps in (True, False))
-    return _uncovered(wide) >= _uncovered(narrow) and _unevenness(wide) <= _unevenness(narrow)
+    wide = _split(lines, " ", by_wide_gaps=True)
+    narrow = _split(lines, " ")
+    return _digits_read(wide) >= _digits_read(narrow) and _unevenness(wide) <= _unevenness(narrow)
 
 
 def _unevenness(records: list[list[str]]) -> int:
@@ -64,36 +67,40 @@ def _unevenness(records: list[list[str]]) -> int:
 
 
 def find_separator(lines: list[str], options: Options) -> str:
-    splits = {mark: _split(lines, mark) for mark in MARKS}
-    best = max(splits, key=lambda mark: _merit(splits[mark]))
+    splits = {mark: _split(lines, mark) for mark in DELIMITERS}
+    best = max(splits, key=lambda mark: _score(splits[mark]))
+    records = splits[best]
     spaced = _split(lines, " ", is_aligned(lines))
-    rows = [record for record in spaced if any(map(is_value, record))]
+    rows = [record for record in spaced if has_value(record)]
     # Spaces also lie between the words of a name, but they then leave the true separator behind.
-    leftovers = sum(any(kind(c) == "word" and set(c) & set(MARKS) for c in row) for row in rows)
+    leftovers = sum(
+        any(kind(c) == "word" and set(c) & set(DELIMITERS) for c in row) for row in rows
+    )
     # A comma may be part of a number, so there even a tie is worth settling by the header.
-    is_better = _merit(spaced) > _merit(splits[best]) and best == ","
-    if (is_better or _uncovered(spaced) > _uncovered(splits[best])) and 2 * leftovers < len(rows):
-        best, splits[" "] = " ", spaced
-    if not _uncovered(splits[best]):
+    is_better = _score(spaced) > _score(records) and best == ","
+    if (is_better or _digits_read(spaced) > _digits_read(records)) and leftovers < len(rows) / 2:
+        best = " "
+        records = spaced
+    if not _digits_read(records):
         return best if best in "".join(lines) else ""
     if best in ", " and _is_one_column(lines, best, options):
         return ""
     has_point = any(re.search(r"\d:\d\d\.\d", line) for line in lines)  # So no decimal comma.
     if options.decimal != "," and (best == " " or (best == "\t" and has_point)):
-        _check_commas(lines, splits[best], best)
-    is_logged = best == "," and 2 * sum(bool(STAMPED(line)) for line in lines) > len(lines)
+        _check_commas(lines, records, best)
+    is_logged = best == "," and sum(bool(IS_LOG_LINE(line)) for line in lines) > len(lines) / 2
     return ", " if is_logged else best
 
 
 def _check_commas(lines: list[str], records: list[list[str]], separator: str) -> None:
     """Between spaces, 500,30 may be two values, unless a header names it as one."""
-    rows = [record for record in records if any(map(is_value, record))]
+    rows = [record for record in records if has_value(record)]
     above = records[: records.index(rows[0])]
     if any(len(names) == len(rows[-1]) and "," not in "".join(names) for names in above):
         return
     found = (re.search(r"(?<!\S)[-+\d.]+,[-+\d.,]*\d", line) for line in lines)
     doubtful = [match[0] for match in found if match]
-    if 2 * len(doubtful) > len(rows):
+    if len(doubtful) > len(rows) / 2:
         choices = {", ": "separate numbers", separator: "one number"}
         raise AmbiguousError(doubtful[0], "separator", choices)
 
@@ -105,7 +112,7 @@ def _is_one_column(lines: list[str], separator: str, options: Options) -> bool:
         return False  # It puts quotes around a comma that is no separator.
     lines = [",".join(record).strip() for record in records]
     whole = [is_value(line) for line in lines]
-    if 2 * sum(whole) <= sum(bool(re.match(r"\W*\d", line)) for line in lines):
+    if sum(whole) <= sum(bool(re.match(r"\W*\d", line)) for line in lines) / 2:
         return False
     first = whole.index(True)
     body = [line for line in lines[first:] if is_value(line)]

@@ -8,11 +8,11 @@ TOLERANCE = 0.005  # Rounded parts miss their total. Any wider would admit more 
 
 
 @np.errstate(all="ignore")  # A sum that overflows proves nothing.
-def unproved(labelled: dict[int, float], rows: Indices, values: Floats) -> int | None:
+def unproved(labelled: list[int], claims: Floats, rows: Indices, values: Floats) -> int | None:
     """The first labelled row, if any, that is no total or mean of the values, nor under one."""
     total = values.sum()
     start = -1
-    for row, claim in sorted(labelled.items()):
+    for row, claim in sorted(zip(labelled, claims, strict=True)):
         end = int(np.searchsorted(rows, row))  # How many points lie above it.
         part = values[max(start, 0) : end]
         sums = [total, part.sum()] if len(part) > 1 else [total]

@@ -4,7 +4,6 @@ import re
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,24 +12,18 @@ from lossviz.tables.alignment import align
 from lossviz.tables.ambiguity import AmbiguousError
 from lossviz.tables.cells import is_value
 from lossviz.tables.columns import Column, doubt, find_columns, name_key, suggest
-from lossviz.tables.dates import Form, Times, through_midnight, to_clocks, to_dates
-from lossviz.tables.grid import Grid, spread
+from lossviz.tables.dates import Form, Values, through_midnight, to_clocks, to_dates
+from lossviz.tables.grid import Grid, sampled
 from lossviz.tables.header import Head, labels
 from lossviz.tables.numbers import mark_of, to_numbers
 from lossviz.tables.options import SPACED, Options
 from lossviz.tables.rows import HOLD_NO_DATA, SUMMARY, Rows, sort_rows
 from lossviz.tables.summaries import unproved
 
-PLACEHOLDER = re.compile(r"-99\.0|-?9{3,}\.[09]9*|-?99\.9+").fullmatch
-MOST_NAMED = 10
-SERIAL_OF_1970 = 25569
+IS_PLACEHOLDER = re.compile(r"-99\.0|-?9{3,}\.[09]9*|-?99\.9+").fullmatch
+MAX_NAMED = 10  # Rows in a note. More would say more, but bury the reason.
+SERIAL_OF_1970 = 25569  # A spreadsheet's number for 1 January 1970.
 NO_QUESTIONS = Options(date_order="ymd", clock="h:mm", mixed_units="ignore")
-
-
-class Values(NamedTuple):
-    numbers: Floats
-    decimal: str | None = None
-    times: Times | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +67,9 @@ class Selection:
 
 
 def _named(rows: list[int]) -> str:
-    more = f" and {len(rows) - MOST_NAMED:,} more" if len(rows) > MOST_NAMED else ""
-    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:MOST_NAMED]))}{more}"
+    more = f" and {len(rows) - MAX_NAMED:,} more" if len(rows) > MAX_NAMED else ""
+    noun = "rows" if len(rows) > 1 else "row"
+    return f"{noun} {', '.join(map(str, rows[:MAX_NAMED]))}{more}"
 
 
 @dataclass(eq=False)
@@ -102,7 +96,7 @@ class Table:
     @property
     def has_readings(self) -> bool:
         """Dates alone give nothing to fit."""
-        return any(not c.refusal and (c.kind == "number" or c.is_clock) for c in self._columns)
+        return any(column.is_reading and not column.refusal for column in self._columns)
 
     @property
     def suggested(self) -> tuple[str | None, str]:
@@ -117,54 +111,58 @@ class Table:
     def xy(self, x: str | None, y: str) -> tuple[Floats, Floats]:
         """Two columns as numbers, with a warning if rows are left out or look wrong."""
         chosen = self.select(x, y)
-        if notes := chosen.notes:
+        notes = chosen.notes
+        if notes:
             warnings.warn(" ".join(notes), stacklevel=2)
         return chosen.x, chosen.y
 
     def select(self, x: str | None, y: str) -> Selection:
         """Two columns as numbers, and where each point came from. x=None counts 1, 2, 3…"""
-        across, up = None if x is None else self._find(x), self._find(y)
+        x_column = None if x is None else self._find(x)
+        y_column = self._find(y)
         rows = np.array(self.rows.data)
-        xs = self._x_values(across, up) if across else Values(np.arange(1.0, len(rows) + 1))
-        ys = self._values(up, self.rows.data, self.options)
-        x_name = across.name if across else "row number"
+        xs = Values(np.arange(1.0, len(rows) + 1))
+        x_name = "row number"
+        if x_column:
+            xs = self._x_values(x_column, y_column)
+            x_name = x_column.name
+        ys = self._values(y_column, self.rows.data, self.options)
         reasons = {row: why for row, why in self.rows.skipped.items() if why not in HOLD_NO_DATA}
         kept = np.ones(len(rows), bool)
         placeholders: list[float] = []
 
-        def leave_out(chosen: np.ndarray, reason: str) -> None:
-            reasons.update(dict.fromkeys(rows[chosen & kept].tolist(), reason))
-            kept[chosen] = False
+        def leave_out(mask: np.ndarray, reason: str) -> None:
+            reasons.update(dict.fromkeys(rows[mask & kept].tolist(), reason))
+            kept[mask] = False
 
-        for name, values in (x_name, xs), (up.name, ys):
-            number = "number in the usual unit" if self.options.mixed_units == "skip" else "number"
-            what = values.times.form if values.times else number
-            leave_out(~np.isfinite(values.numbers), f"no {what} in “{name}”")
-            for each in (
-                [] if values.times or name == "row number" else _placeholders(values.numbers)
-            ):
+        number = "number in the usual unit" if self.options.mixed_units == "skip" else "number"
+        for name, values in (x_name, xs), (y_column.name, ys):
+            leave_out(~np.isfinite(values.numbers), f"no {values.form or number} in “{name}”")
+            if values.form or name == "row number":
+                continue
+            for each in _placeholders(values.numbers):
                 if self.options.skip_placeholders:
                     leave_out(values.numbers == each, f"{each:g} in “{name}”")
                 else:
                     placeholders.append(each)
         if not kept.any():
-            raise ValueError(f"No row has a number in both {x_name!r} and {up.name!r}.")
+            raise ValueError(f"No row has a number in both {x_name!r} and {y_column.name!r}.")
         if not self.options.summaries:
-            self._check_summaries([(across, xs), (up, ys)] if across else [(up, ys)])
-        is_log = xs.times and xs.times.form == "time of day"
+            chosen = [(x_column, xs), (y_column, ys)] if x_column else [(y_column, ys)]
+            self._check_summaries(chosen)
         return Selection(
-            x=through_midnight(xs.numbers[kept]) if is_log else xs.numbers[kept],
+            x=through_midnight(xs.numbers[kept]) if xs.form == "time of day" else xs.numbers[kept],
             y=ys.numbers[kept],
             rows=rows[kept],
             reasons=reasons,
             x_name=x_name,
-            y_name=up.name,
-            x_form=xs.times.form if xs.times else None,
-            y_form=ys.times.form if ys.times else None,
-            zone=xs.times.zone if xs.times else None,
-            y_zone=ys.times.zone if ys.times else None,
+            y_name=y_column.name,
+            x_form=xs.form,
+            y_form=ys.form,
+            zone=xs.zone,
+            y_zone=ys.zone,
             decimal=ys.decimal or xs.decimal,
-            date_order=next((v.times.order for v in (xs, ys) if v.times), None),
+            date_order=xs.date_order if xs.form else ys.date_order,
             placeholders=tuple(dict.fromkeys(placeholders)),
             hidden=len(self.grid.hidden.intersection(rows[kept].tolist())),
         )
@@ -181,7 +179,7 @@ class Table:
     def _x_values(self, x: Column, y: Column) -> Values:
         if x.is_clock and y.is_clock:  # What is said of y's laps need not hold for x's times.
             with suppress(AmbiguousError):
-                return self._values(x, self.rows.data, replace(self.options, clock=None), True)
+                return self._values(x, self.rows.data, replace(self.options, clock=None), is_x=True)
         return self._values(x, self.rows.data, self.options, is_x=True)
 
     def _values(
@@ -189,16 +187,15 @@ class Table:
     ) -> Values:
         if column.is_serial:  # As numbers, which is twice as quick as respelling them.
             cells = self.grid.column(column.indices[0], rows)
-            days = to_numbers(column.name, cells, options, self._wider_mark)[0] - SERIAL_OF_1970
-            return Values(86400 * days, times=Times(86400 * days))
+            days, _ = to_numbers(column.name, cells, options, self._file_decimal)
+            return Values(86400 * (days - SERIAL_OF_1970), "date")
         cells = column.cells(self.grid, rows)
         if column.is_clock:
-            times = to_clocks(column.name, cells, options.clock, is_x)
-            return Values(times.seconds, times=times)
+            return to_clocks(column.name, cells, options.clock, is_x)
         if column.kind == "date":
-            times = to_dates(column.name, cells, options.date_order)
-            return Values(times.seconds, times=times)
-        return Values(*to_numbers(column.name, cells, options, self._wider_mark))
+            return to_dates(column.name, cells, options.date_order)
+        numbers, decimal = to_numbers(column.name, cells, options, self._file_decimal)
+        return Values(numbers, decimal=decimal)
 
     def _check_summaries(self, chosen: list[tuple[Column, Values]]) -> None:
         """A word alone never costs a point: if x and y do not prove a row a summary, it asks."""
@@ -206,24 +203,27 @@ class Table:
         for column, _ in chosen:
             cells = column.cells(self.grid, labelled)
             labelled = [row for row, cell in zip(labelled, cells, strict=True) if is_value(cell)]
-        for column, values in chosen if labelled else []:
+        if not labelled:
+            return
+        for column, values in chosen:
             lenient = replace(NO_QUESTIONS, decimal=values.decimal or ".")
-            claims = dict(zip(labelled, self._values(column, labelled, lenient)[0], strict=True))
+            claims = self._values(column, labelled, lenient).numbers
             known = np.isfinite(values.numbers)
-            if row := unproved(claims, np.array(self.rows.data)[known], values.numbers[known]):
+            row = unproved(labelled, claims, np.array(self.rows.data)[known], values.numbers[known])
+            if row:
                 choices = {"skip": "a summary of other rows", "keep": "a row of data"}
                 raise AmbiguousError(self.grid.quoted(row), "summaries", choices)
 
-    def _wider_mark(self, unsure: str) -> str | None:
+    def _file_decimal(self, unsure: str) -> str | None:
         """What the other columns say. Failing that, 1.234 between commas or spaces has a point."""
-        mark = mark_of([cell for row in spread(self.rows.data) for cell in self.grid.row(row)])
+        mark = mark_of([cell for row in sampled(self.rows.data) for cell in self.grid.row(row)])
         return mark or ("." if "." in unsure and self.grid.separator in (",", *SPACED) else None)
 
 
 def _placeholders(values: Floats) -> list[float]:
     """Runs of nines that lie further from the other values than those are from each other."""
     distinct = np.unique(values[np.isfinite(values)]).tolist()
-    nines = [each for each in {*distinct[:2], *distinct[-2:]} if PLACEHOLDER(str(each))]
+    nines = [each for each in {*distinct[:2], *distinct[-2:]} if IS_PLACEHOLDER(str(each))]
     others = [each for each in distinct[:3] + distinct[-3:] if each not in nines]
     if not others:
         return []

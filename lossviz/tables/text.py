@@ -8,17 +8,10 @@ from itertools import chain
 
 from bs4.dammit import UnicodeDammit
 
+from lossviz.tables import separators
 from lossviz.tables.cells import is_value
 from lossviz.tables.grid import JOINT, PADDING, Grid, pack
 from lossviz.tables.options import SPACED, Options
-from lossviz.tables.separators import (
-    MARKS,
-    SAMPLE_CHARACTERS,
-    find_separator,
-    is_aligned,
-    sample,
-    spaces_as_tabs,
-)
 
 
 def read_text(data: bytes, options: Options) -> Grid:
@@ -26,23 +19,26 @@ def read_text(data: bytes, options: Options) -> Grid:
     # for statistical detection.
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     text = _without_empty_end(text.replace(JOINT, " "))
-    if re.search("[\x00-\x08]", text[:SAMPLE_CHARACTERS]):
+    if re.search("[\x00-\x08]", text[: separators.SAMPLE_CHARACTERS]):
         raise ValueError("The file has control characters, so it is not text. Save it as CSV.")
-    if not text.strip(PADDING + MARKS):
+    if not text.strip(PADDING + separators.DELIMITERS):
         raise ValueError("The file is empty.")
-    lines = sample(text)
-    separator = find_separator(lines, options) if options.separator is None else options.separator
+    lines = separators.sample(text)
+    separator = options.separator
+    if separator is None:
+        separator = separators.find_separator(lines, options)
     delimiter = separator or JOINT
     if separator in SPACED:
         has_commas = separator == ", "
-        text = spaces_as_tabs(text, is_aligned(lines) and not has_commas, has_commas)
+        by_wide_gaps = separators.is_aligned(lines) and not has_commas
+        text = separators.spaces_as_tabs(text, by_wide_gaps, has_commas)
         delimiter = "\t"
     return Grid(pack(_lines(text, delimiter)), separator)
 
 
 def _without_empty_end(text: str) -> str:
     """A spreadsheet may save a million empty rows after the last full one."""
-    end = len(text.rstrip(MARKS + " \r\n\0\x1a"))
+    end = len(text.rstrip(separators.DELIMITERS + " \r\n\0\x1a"))
     return text[:end] + re.split("[\r\n\0\x1a]", text[end : end + 1000])[0]
 
 
@@ -55,16 +51,19 @@ def _lines(text: str, separator: str) -> Iterable[str]:
 def _records(text: str, separator: str) -> Iterator[list[str]]:
     lines = chain(io.StringIO(text, newline=""), ["\n"])  # Only an open quote swallows this line.
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    row, line = 1, 0
+    row = 1
+    lines_read = 0
     try:
         record = next(reader)
-        spans_lines, line = reader.line_num > 1, reader.line_num
-        for following in reader:
-            if spans_lines:
+        last_line = reader.line_num
+        for following in reader:  # One behind, so that the added line is held back.
+            if last_line > lines_read + 1:
                 _check_quote(record, separator, row)
             yield record
-            spans_lines, line = reader.line_num > line + 1, reader.line_num
-            record, row = following, row + 1
+            record = following
+            row += 1
+            lines_read = last_line
+            last_line = reader.line_num
     except csv.Error:
         raise ValueError(f"A cell near row {row} is too long. Is a quote left open?") from None
     if record:

@@ -12,9 +12,10 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
-from lossviz.tables import workbook_marks as marks
+from lossviz.tables import sheet_xml
 from lossviz.tables.grid import JOINT, Grid, pack
 from lossviz.tables.limits import MAX_CELLS, MAX_UNPACKED_BYTES
+from lossviz.tables.sheet_xml import Cell
 
 # zipfile raises RuntimeError for passwords and for unknown kinds of compression.
 DAMAGE = (
@@ -61,10 +62,11 @@ class Workbook:
 
     @_damage_in_words()
     def grid(self, sheet: Sheet) -> Grid:
-        xml = marks.without_prefixes(self._read(sheet.part))
-        marks.check_size(xml)
+        xml = sheet_xml.without_prefixes(self._read(sheet.part))
+        sheet_xml.check_size(xml)
         # Packed anew with this sheet alone, since calamine is strict about how a zip was made.
-        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
             for part in dict.fromkeys(self.shared):
                 if part.lower() in self.names:
                     archive.writestr(part, self._read(part))
@@ -72,9 +74,10 @@ class Workbook:
         file.seek(0)
         with CalamineWorkbook.from_filelike(file) as book:
             cells = book.get_sheet_by_name(sheet.name, load_merged_cells=True)
-        percents = {c for part in self.styles for c in marks.percentages(xml, self._parsed(part))}
-        records = _records(cells, percents, set(marks.unsaved_formulas(xml)))
-        return Grid(pack(map(JOINT.join, records)), hidden=marks.hidden_rows(xml))
+        styles = map(self._parsed, self.styles)
+        percents = {cell for each in styles for cell in sheet_xml.percentages(xml, each)}
+        lines = _lines(cells, percents, set(sheet_xml.unsaved_formulas(xml)))
+        return Grid(pack(lines), hidden=sheet_xml.hidden_rows(xml))
 
     def _read(self, part: str, limit: int = MAX_UNPACKED_BYTES) -> bytes:
         entry = self.archive.getinfo(self.names[part.lower()])
@@ -91,13 +94,12 @@ class Workbook:
         if _links_of(part).lower() not in self.names:
             return {}
         folder = posixpath.dirname(part)
-        return {
-            link.attrib["Id"]: posixpath.normpath(
-                posixpath.join("/", folder, link.attrib["Target"])
-            ).lstrip("/")
-            for link in self._parsed(_links_of(part))
-            if link.get("Type", "").endswith(f"/{kind}")
-        }
+        parts = {}
+        for link in self._parsed(_links_of(part)):
+            if link.get("Type", "").endswith(f"/{kind}"):
+                path = posixpath.join("/", folder, link.attrib["Target"])
+                parts[link.attrib["Id"]] = posixpath.normpath(path).lstrip("/")
+        return parts
 
 
 def _links_of(part: str) -> str:
@@ -105,28 +107,26 @@ def _links_of(part: str) -> str:
     return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
-def _records(
-    sheet: CalamineSheet, percents: set[marks.Cell], unsaved: set[marks.Cell]
-) -> list[list[str]]:
+def _lines(sheet: CalamineSheet, percents: set[Cell], unsaved: set[Cell]) -> Iterator[str]:
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for row, column in percents | unsaved:
         if 0 < row <= len(rows) and 0 <= column < len(rows[0]) + 50:
             cells = rows[row - 1]
             cells += [""] * (column + 1 - len(cells))
             if (row, column) in unsaved:
-                cells[column] = marks.UNSAVED
+                cells[column] = sheet_xml.UNSAVED
             elif isinstance(cells[column], float):
                 cells[column] = _as_text(float(f"{100 * cells[column]:.15g}")) + "%"
     filled = 0
     for (top, left), (bottom, _) in sheet.merged_cell_ranges:  # The value is that of each row.
-        for cells in rows[top + 1 : bottom + 1] if filled < MAX_CELLS else ():
+        if filled >= MAX_CELLS:
+            break
+        for cells in rows[top + 1 : bottom + 1]:
             cells[left : left + 1] = rows[top][left : left + 1]
             filled += 1
     while rows and all(cell == "" for cell in rows[-1]):
         rows.pop()
-    for index, cells in enumerate(rows):
-        rows[index] = list(map(_as_text, cells))
-    return rows
+    return (JOINT.join(map(_as_text, cells)) for cells in rows)
 
 
 def _as_text(cell: object) -> str:
@@ -139,5 +139,6 @@ def _as_text(cell: object) -> str:
         cell = datetime.fromisoformat(str(cell)) - datetime(1899, 12, 31)
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(abs(cell.total_seconds()), 60)
-        return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+        sign = "-" if cell.days < 0 else ""
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
     return cell.value if isinstance(cell, CellError) else str(cell).replace(JOINT, " ")

@@ -15,7 +15,7 @@ from lossviz.scene.text import told_apart
 from lossviz.scene.verdicts import best
 
 ENDS = (-1, -2)
-MOST_DRAWN = 300
+MAX_DRAWN = 300  # Misses. More would hide the points, and slow a drag.
 
 
 class Line(NamedTuple):
@@ -30,9 +30,8 @@ class Line(NamedTuple):
 
 
 def first_ends(x: Axis, y: Axis) -> dict[int, tuple[float, float]]:
-    return {
-        end: (x.share(share), y.share(0.5)) for end, share in zip(ENDS, (0.2, 0.8), strict=True)
-    }
+    left, right = ENDS
+    return {left: (x.share(0.2), y.share(0.5)), right: (x.share(0.8), y.share(0.5))}
 
 
 def line_of(points: Points, x_axis: Axis, y_axis: Axis) -> Line:
@@ -46,8 +45,10 @@ def line_of(points: Points, x_axis: Axis, y_axis: Axis) -> Line:
 def mark_line(plot: Plot, points: Points, shown: Indices, loss: Loss) -> float:
     """Draws the line, with a square for each squared miss or else a stick. Gives its mean loss."""
     line = line_of(points, plot.x, plot.y)
-    some = shown[:: len(shown) // MOST_DRAWN + 1]
-    x, y, ends = points.x[some], points.y[some], plot.x.grid()
+    some = shown[:: len(shown) // MAX_DRAWN + 1]
+    x = points.x[some]
+    y = points.y[some]
+    ends = plot.x.grid()
     kind = "squares" if loss.shape == "quadratic" else "segments"
     plot.pairs(kind, f"{loss.name} thin given", x, y, x, line.predict(x))
     plot.marks.insert(0, plot.marks.pop())  # Under the points.
@@ -58,9 +59,10 @@ def mark_line(plot: Plot, points: Points, shown: Indices, loss: Loss) -> float:
 
 
 def beside_the_best(score: float, points: Points, judge: Fit) -> tuple[Readout, str]:
-    degree = int(np.ptp(points.x) > 0)
+    degree = 1 if np.ptp(points.x) > 0 else 0
     line = judge if points.basis.degree == degree else fit(points.x, points.y, judge.loss, degree)
     texts = told_apart({"yours": score, "least": mean_loss(points, line, judge.loss)})
-    yours, least, rival = texts["yours"], texts["least"], best(line, "line")
+    yours, least = texts["yours"], texts["least"]
+    rival = best(line, "line")
     sentence = f"Your line's mean {judge.loss.title} loss is {yours}, and the {rival} has {least}."
     return Readout("Your line", yours, f"{rival} {least}", "yours"), sentence

@@ -16,6 +16,7 @@ from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.point_marks import outliers
 from lossviz.scene.points import Points
+from lossviz.tables.dates import Form
 
 YOURS = "Your line"
 SCRIPT = '''"""Reproduces the fits from lossviz's your-data page. It needs lossviz installed."""
@@ -36,47 +37,47 @@ for name, fit in fits.items():
 
 
 def csv(settings: Settings) -> str:
-    data, (points, fits) = source(settings), fitted(settings)
+    data = source(settings)
+    points, fits = fitted(settings)
     rows = file_rows(data, points)
-    names = ["row", _inert(data.x_name), _inert(data.y_name)]
     columns = [
-        np.where(rows, rows.astype(str), ""),
-        x_column(data, points),
-        y_column(data, points.y),
+        ("row", np.where(rows, rows.astype(str), "")),
+        (_escaped(data.x_name), as_written(points.x, data.x_form)),
+        (_escaped(data.y_name), as_written(points.y, data.y_form)),
     ]
     for name, each in fits.items():
-        names += [f"{name} fit", f"{name} residual"]
-        columns += [y_column(data, points.y + each.residuals), each.residuals]
+        columns.append((f"{name} fit", as_written(points.y + each.residuals, data.y_form)))
+        columns.append((f"{name} residual", each.residuals))
     if settings["line"]:
         heights = _your_line(settings).predict(points.x)
-        names += [f"your line: y = {equations(settings)[YOURS]}", "your line's residual"]
-        columns += [y_column(data, heights), heights - points.y]
+        name = f"your line: y = {equations(settings)[YOURS]}"
+        columns.append((name, as_written(heights, data.y_form)))
+        columns.append(("your line's residual", heights - points.y))
     robust = points.fit(catalogue.make(robust_name(settings), settings))
+    columns.append((f"distrusted by {robust.loss.name}", outliers(robust).astype(int)))
     is_edited = np.isin(points.ids, list(points.edits))
-    names += [f"distrusted by {robust.loss.name}", "edited"]
-    columns += [
-        outliers(robust).astype(int),
-        np.select([rows == 0, is_edited], ["added", "moved"], ""),
-    ]
+    columns.append(("edited", np.select([rows == 0, is_edited], ["added", "moved"], "")))
+    cells = ([name, *values.tolist()] for name, values in columns)
     file = io.StringIO()
     file.write("\ufeff")  # Without this mark, Excel does not read it as UTF-8.
-    writer(file).writerows([names, *zip(*(each.tolist() for each in columns), strict=True)])
+    writer(file).writerows(zip(*cells, strict=True))
     return file.getvalue()
 
 
 def script(settings: Settings) -> str:
-    data, (points, fits) = source(settings), fitted(settings)
+    data = source(settings)
+    points, fits = fitted(settings)
     x, counting = data.counted_x(points.x)
     yours = f"{YOURS}: y = {equations(settings)[YOURS]}" if settings["line"] else ""
     return SCRIPT.format(
         imports=_imports([each.loss for each in fits.values()]),
         names={"x": data.x_name, "y": data.y_name},
-        note=counting and f"  # {counting}.",
+        note=f"  # {counting}." if counting else "",
         x=x.tolist(),
         y=points.y.tolist(),
         losses="\n".join(f"    {name!r}: {each.loss!r}," for name, each in fits.items()),
         degree=settings["degree"],
-        yours=yours and f"print({yours!r})\n",
+        yours=f"print({yours!r})\n" if yours else "",
     )
 
 
@@ -90,18 +91,17 @@ def _imports(losses: list[Loss]) -> str:
 
 
 def equations(settings: Settings) -> dict[str, str]:
-    data, (points, fits) = source(settings), fitted(settings)
+    data = source(settings)
+    points, fits = fitted(settings)
 
     def restated(curve: Fit | Line, x: Floats, degree: int) -> str:
         """The same curve, in x as it is counted."""
         return fit(data.counted_x(x)[0], curve.predict(x), Squared(), degree).equation
 
-    found = {
-        each.loss.title: restated(each, points.x, each.basis.degree)
-        if data.dates
-        else each.equation
-        for each in fits.values()
-    }
+    found = {}
+    for each in fits.values():
+        equation = restated(each, points.x, each.basis.degree) if data.dates else each.equation
+        found[each.loss.title] = equation
     if settings["line"]:
         found[YOURS] = restated(_your_line(settings), data.x_axis.grid(2), 1)
     return found
@@ -117,14 +117,10 @@ def file_rows(data: Source, points: Points) -> np.ndarray:
     return np.append(data.rows, 0)[np.minimum(points.ids, len(data.rows))]
 
 
-def x_column(data: Source, points: Points) -> np.ndarray:
-    return written(points.x, data.x_form) if data.x_form else points.x
+def as_written(values: Floats, form: Form | None) -> np.ndarray:
+    return written(values, form) if form else values
 
 
-def y_column(data: Source, y: Floats) -> np.ndarray:
-    return written(y, data.y_form) if data.y_form else y
-
-
-def _inert(name: str) -> str:
+def _escaped(name: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

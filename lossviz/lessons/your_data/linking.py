@@ -14,17 +14,17 @@ from lossviz.scene.edits import Edits, write_edits
 from lossviz.scene.points import Points
 from lossviz.tables.dates import Form
 
-MOST_POINTS = 300
-LONGEST = 7000  # Characters. Many servers refuse an address of over 8,000.
+MAX_POINTS = 300  # More would leave too few digits for each.
+MAX_LENGTH = 7000  # Characters. Many servers refuse an address of over 8,000.
 WARNING = "Whoever has the link has the data."
 KEYS = ("points", "rows", "xname", "yname", "dates", "xform", "yform", "noise")
 FORMS: tuple[Form, ...] = ("date", "day of the year", "time of day")
 
 
 def check_size(data: Source) -> None:
-    if len(data.x) > MOST_POINTS:
-        raise ValueError(f"a link holds up to {MOST_POINTS} points, and you have {len(data.x):,}.")
-    if len("".join(_points_and_rows(data.x, data.y, data.rows))) > LONGEST:
+    if len(data.x) > MAX_POINTS:
+        raise ValueError(f"a link holds up to {MAX_POINTS} points, and you have {len(data.x):,}.")
+    if len("".join(_points_and_rows(data.x, data.y, data.rows))) > MAX_LENGTH:
         raise ValueError("these points have too many digits for a link.")
 
 
@@ -61,15 +61,12 @@ def link_texts(data: Source, edits: Edits, degree: int) -> Texts:
 
 
 def _points_and_rows(x: Floats, y: Floats, rows: Indices) -> tuple[str, str]:
-    points, row_numbers = _written(x, y), _written_rows(rows)
-    if len(points) + len(row_numbers) > LONGEST:
+    points = _written(x, y)
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1)
+    row_numbers = "_".join(f"{run[0]}-{run[-1]}" for run in runs if len(run))
+    if len(points) + len(row_numbers) > MAX_LENGTH:
         points = _written(_rounded(x), _rounded(y))
     return points, row_numbers
-
-
-def _written_rows(rows: Indices) -> str:
-    runs = np.split(rows, np.flatnonzero(np.diff(rows) != 1) + 1)
-    return "_".join(f"{run[0]}-{run[-1]}" for run in runs if len(run))
 
 
 def read_rows(text: str, points: str) -> Indices:
@@ -93,8 +90,8 @@ def check_noise(text: str) -> None:
 
 
 def _written(x: Floats, y: Floats) -> str:
-    texts = (f"{a!r}_{b!r}~" for a, b in zip(x.tolist(), y.tolist(), strict=True))
-    return "".join(texts).replace(".0_", "_").replace(".0~", "~").replace("+", "")[:-1]
+    text = "~".join(f"{a!r}_{b!r}" for a, b in zip(x.tolist(), y.tolist(), strict=True))
+    return re.sub(r"\.0(?=[_~]|$)|\+", "", text)  # A link needs neither .0 nor +.
 
 
 def _rounded(values: Floats) -> Floats:
@@ -107,8 +104,8 @@ def _rounded(values: Floats) -> Floats:
 def read_points(text: str) -> Floats:
     """`1_20.5~2_21` is two points. Gives a row of x and a row of y."""
     pairs = [point.split("_") for point in text.split("~")]
-    if len(pairs) > MOST_POINTS or any(len(pair) != 2 for pair in pairs):
-        raise ValueError(f"must be up to {MOST_POINTS} points, each x_y, with ~ between them")
+    if len(pairs) > MAX_POINTS or any(len(pair) != 2 for pair in pairs):
+        raise ValueError(f"must be up to {MAX_POINTS} points, each x_y, with ~ between them")
     try:
         points = np.array(pairs, float).T.copy()
     except ValueError:
@@ -138,4 +135,4 @@ def linked(
 
 
 def _could_be_times(seconds: Floats) -> bool:
-    return bool(np.abs(seconds).max() < 6e10)
+    return bool(np.abs(seconds).max() < 6e10)  # Within about 1,900 years of 1970.

@@ -14,13 +14,14 @@ from lossviz.scene.point_marks import mean_loss, outliers
 from lossviz.scene.points import Points
 from lossviz.scene.text import counted, number, told_apart
 
-MOST_LISTED = 100
+MAX_LISTED = 100  # Distrusted points. The CSV marks them all, without weighing on a frame.
 
 
 def draw(settings: Settings) -> Frame:
     if settings.get("line") and not settings["optimum"]:
         return Frame({}, [], "These are hidden until you show the optimum.")
-    data, (points, named) = source(settings), fitted(settings)
+    data = source(settings)
+    points, named = fitted(settings)
     fits = {fit.loss.title: fit for fit in named.values()}
     columns = [
         told_apart({title: mean_loss(points, fit, judge.loss) for title, fit in fits.items()}, 4)
@@ -29,36 +30,28 @@ def draw(settings: Settings) -> Frame:
     scores = [[title, *(column[title] for column in columns)] for title in fits]
     equations = [[title, f"y = {text}"] for title, text in exports.equations(settings).items()]
     counting = data.counted_x(data.x[:1])[1]
+    caption = "Mean loss in training, of each fit (rows) under each loss (columns)"
     listings = [
-        Listing(
-            "Mean loss in training, of each fit (rows) under each loss (columns)",
-            ["Fit", *fits],
-            scores,
-        ),
+        Listing(caption, ["Fit", *fits], scores),
         _distrusted(data, points, points.fit(catalogue.make(robust_name(settings), settings))),
-        Listing(f"Equations{counting and ': '}{counting}", ["Fit", "As Python"], equations),
+        Listing(f"Equations: {counting}".removesuffix(": "), ["Fit", "As Python"], equations),
     ]
     return Frame({}, [], "", listings=listings)
 
 
 def _distrusted(data: Source, points: Points, robust: Fit) -> Listing:
     far = np.flatnonzero(outliers(robust))
-    worst = far[np.argsort(-np.abs(robust.residuals[far]), kind="stable")[:MOST_LISTED]]
-    rows, x = exports.file_rows(data, points), exports.x_column(data, points)
-    caption = (
-        f"{robust.loss.label} distrusts {counted(len(far), 'point')}, over 3 noise levels away"
-    )
+    worst = far[np.argsort(-np.abs(robust.residuals[far]), kind="stable")[:MAX_LISTED]]
+    rows = exports.file_rows(data, points)
+    xs = exports.as_written(points.x, data.x_form)
+    count = counted(len(far), "point")
+    caption = f"{robust.loss.label} distrusts {count}, over 3 noise levels away"
     if len(far) > len(worst):
-        caption += f" (the worst {MOST_LISTED})"
-    cells = [
-        [
-            rows[i] or "added",
-            x[i] if data.dates else f"{x[i]:.10g}",
-            f"{points.y[i]:.10g}",
-            number(robust.residuals[i], 4),
-        ]
-        for i in worst
-    ]
+        caption += f" (the worst {MAX_LISTED})"
+    cells = []
+    for i in worst:
+        x = xs[i] if data.dates else f"{xs[i]:.10g}"
+        cells.append([rows[i] or "added", x, f"{points.y[i]:.10g}", number(robust.residuals[i], 4)])
     return Listing(caption, ["Row", data.x_name, data.y_name, "Residual"], cells)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
-from lossviz.lessons.your_data import by_hand, shelf
+from lossviz.lessons.your_data import by_hand, carry_over
 from lossviz.lessons.your_data.controls import (
     data_controls,
     losses_of,
@@ -206,5 +206,5 @@ YOUR_DATA = Scene(
     draw,
     lead=("delta", "tau", "c", "alpha", "degree"),
     on_gesture=on_gesture,
-    on_change=shelf.swap,
+    on_change=carry_over.swap,
 )

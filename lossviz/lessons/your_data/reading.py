@@ -1,7 +1,6 @@
 """The controls that say how a file is read, and the points that come of it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from lossviz.lessons.your_data import uploads
 from lossviz.lessons.your_data.uploads import Chosen, Upload
@@ -37,24 +36,22 @@ def file_controls(settings: Settings, upload: Upload) -> Iterator[Control]:
         sheets = {"": "Automatic", **sheets}
     if len(sheets) > 1:
         yield Choice("sheet", "Sheet", upload.first_sheet, sheets, menu=True)
-    for control in _overruling_controls(upload):
-        yield replace(control, place="reading")
-    if isinstance(table := upload.table(options(settings, upload)), Table):
-        columns, (x, y) = {name: name for name in table.plottable}, table.suggested
+    for key, label in MENUS.items():
+        if key != "separator" or not upload.sheets:
+            choices = {AUTOMATIC: "Automatic", **CHOICES[key]}
+            yield Choice(key, label, AUTOMATIC, choices, menu=True, place="reading")
+    for key, label in ROWS.items():
+        yield Typed(key, label, "", _check_row, place="reading")
+    for key, label in SKIPS.items():
+        if key != "skip_hidden" or upload.sheets:
+            yield Switch(key, label, False, place="reading")
+    table = upload.table(options(settings, upload))
+    if isinstance(table, Table):
+        columns = {name: name for name in table.plottable}
+        x, y = table.suggested
         yield Choice("x", "x", x or "", {**columns, "": "(row number)"}, menu=True)
         yield Choice("y", "y", y, columns, menu=True)
         yield Switch("agreed", "Plot these columns", False, place="hidden")
-
-
-def _overruling_controls(upload: Upload) -> Iterator[Control]:
-    for key, label in MENUS.items():
-        if key != "separator" or not upload.sheets:
-            yield Choice(key, label, AUTOMATIC, {AUTOMATIC: "Automatic", **CHOICES[key]}, menu=True)
-    for key, label in ROWS.items():
-        yield Typed(key, label, "", _check_row)
-    for key, label in SKIPS.items():
-        if key != "skip_hidden" or upload.sheets:
-            yield Switch(key, label, False)
 
 
 def _check_row(text: str) -> None:
@@ -74,21 +71,25 @@ def options(settings: Settings, upload: Upload) -> Options:
 
 
 def table_of(settings: Settings) -> tuple[Upload, Table]:
-    if not (upload := uploads.find(settings["upload"])):
+    upload = uploads.find(settings["upload"])
+    if not upload:
         raise ValueError(GONE)
-    if isinstance(table := upload.table(options(settings, upload)), ValueError):
+    table = upload.table(options(settings, upload))
+    if isinstance(table, ValueError):
         raise _for_the_page(table)
     return upload, table
 
 
 def chosen(settings: Settings) -> Chosen:
     upload, table = table_of(settings)
-    x, y = settings["x"] or None, settings["y"]
+    x = settings["x"] or None
+    y = settings["y"]
     if table.doubt and not settings["agreed"]:
         against = f"“{x}”" if x else "the row number"
         offer = {"1": f"Plot “{y}” against {against}"}
         raise NeedsAnswerError(f"{table.doubt} Choose x and y, or:", "agreed", offer)
-    if isinstance(found := upload.chosen(table, x, y), ValueError):
+    found = upload.chosen(table, x, y)
+    if isinstance(found, ValueError):
         raise _for_the_page(found)
     upload.take_over()
     return found
@@ -99,6 +100,5 @@ def _for_the_page(error: ValueError) -> ValueError:
     if not isinstance(error, AmbiguousError):
         return ValueError(str(error))
     choices = {str(value): label for value, label in error.choices.items()}
-    return NeedsAnswerError(
-        f"{error.doubt} could be read in more than one way. Is it:", error.option, choices
-    )
+    question = f"{error.doubt} could be read in more than one way. Is it:"
+    return NeedsAnswerError(question, error.option, choices)

@@ -17,7 +17,7 @@ from lossviz.scene.frame import Frame
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.text import counted, least, number
 
-TURN = 0.04  # Seconds of work, after which other visitors get theirs.
+TURN = 0.04  # Seconds of work for each frame. More would finish sooner, but keep others waiting.
 LAYOUT = '"deltas degrees" 1fr / 1fr 1fr'
 
 Trial = tuple[str, float, Loss, int]  # Its curve, its place along that, its loss and its degree.
@@ -33,14 +33,12 @@ def _trials(settings: Settings) -> Iterator[Trial]:
             yield name, degree, catalogue.make(name, settings), degree
 
 
-def _carry_on(settings: Settings, trials: list[Trial]) -> list[Estimate]:
+def _resume(settings: Settings, trials: list[Trial]) -> list[Estimate]:
     """The estimates so far, and as many more as fit in one turn. NaN marks too few points."""
-    done = [
-        Estimate(*map(float, each.split("_", 1)))
-        for each in settings["resume"].split()
-        if "_" in each
-    ]
-    points, began = points_of(settings), time.monotonic()
+    pairs = (each.split("_", 1) for each in settings["resume"].split() if "_" in each)
+    done = [Estimate(float(mean), float(error)) for mean, error in pairs]
+    points = points_of(settings)
+    began = time.monotonic()
     folds = cache(lambda degree: Folds(points.x, points.y, degree))
     for _, _, loss, degree in trials[len(done) :]:
         is_enough = folds(degree).bases
@@ -53,7 +51,7 @@ def _carry_on(settings: Settings, trials: list[Trial]) -> list[Estimate]:
 
 def draw(settings: Settings) -> Frame:
     trials = list(_trials(settings))
-    done = _carry_on(settings, trials)
+    done = _resume(settings, trials)
     curves: dict[str, dict[float, Estimate]] = {}
     for (name, place, *_), estimate in zip(trials, done, strict=False):
         if math.isfinite(estimate.mean):
@@ -67,14 +65,17 @@ def draw(settings: Settings) -> Frame:
     deltas = [place for name, place, *_ in trials if name == "delta"]
     cheapest = min(each.mean for curve in curves.values() for each in curve.values())
     up = Axis("Cost on unseen points", 0, 2.5 * cheapest or 1)
-    degrees = Axis("Degree", -0.3, trials[-1][1] + 0.3, ticks=tuple(range(trials[-1][3] + 1)))
+    highest = source(settings).most_degree
+    degrees = Axis("Degree", -0.3, highest + 0.3, ticks=tuple(range(highest + 1)))
     plots = {
         "deltas": Plot("Huber at each δ", Axis("δ", deltas[0], deltas[-1], log=True), up),
         "degrees": Plot("Each degree", degrees, up),
     }
     for name, curve in curves.items():
-        plot, style = (plots["deltas"], "huber") if name == "delta" else (plots["degrees"], name)
-        x, (mean, error) = np.array(list(curve)), np.array(list(curve.values())).T
+        plot = plots["deltas" if name == "delta" else "degrees"]
+        style = "huber" if name == "delta" else name
+        x = np.array(list(curve))
+        mean, error = np.array(list(curve.values())).T
         plot.between(style, x, mean - error, mean + error)
         plot.curve(style, x, mean, catalogue.labels([style])[style], near=0.4)
     for plot, key in zip(plots.values(), ("delta", "degree"), strict=True):
@@ -94,12 +95,8 @@ def _sentence(curves: dict[str, dict[float, Estimate]]) -> str:
             parts.append(f"Of the values tried, Huber costs least at δ = {low}.")
         else:
             parts.append(f"For Huber, {len(deltas)} values of δ between {low} and {high} tie.")
-    costs = {
-        (name, degree): each.mean
-        for name, curve in curves.items()
-        for degree, each in curve.items()
-        if name != "delta"
-    }
+    by_degree = {name: curve for name, curve in curves.items() if name != "delta"}
+    costs = {(name, at): each.mean for name in by_degree for at, each in by_degree[name].items()}
     if costs:
         (name, degree), *tied = least(costs)
         ceiling = sum(curves[name][degree])

@@ -48,25 +48,29 @@ class Upload:
             raise first
 
     def table(self, options: Options) -> Table | ValueError:
-        if (latest := self._table)[0] != options:
+        latest_options, table = self._table
+        if options != latest_options:
             try:
                 table = read_table(self.content, **asdict(options))
                 # The file, its cells, and each row's share of the fits: measured, and rounded up.
                 cells = sum(map(len, table.grid.lines.values()))
                 self.size = 2**19 + len(self.content) + 2 * cells + 600 * len(table.grid.lines)
-                latest = self._table = options, table
             except ValueError as error:
-                latest = self._table = options, error.with_traceback(None)
-        return latest[1]
+                table = error.with_traceback(None)
+            self._table = options, table
+        return table
 
     def chosen(self, table: Table, x: str | None, y: str) -> Chosen | ValueError:
-        if (latest := self._chosen)[0] != (key := (table.options, x, y)):
+        key = table.options, x, y
+        latest_key, chosen = self._chosen
+        if key != latest_key:
             try:
                 selection = table.select(x, y)
-                latest = self._chosen = key, Chosen(selection, from_selection(self.name, selection))
+                chosen = Chosen(selection, from_selection(self.name, selection))
             except ValueError as error:
-                latest = self._chosen = key, error.with_traceback(None)
-        return latest[1]
+                chosen = error.with_traceback(None)
+            self._chosen = key, chosen
+        return chosen
 
     def take_over(self) -> None:
         """Now that it is on show, the file before it is no longer needed."""
@@ -130,4 +134,5 @@ def held_tokens() -> dict[str, str]:
 
 
 def name(token: str) -> str:
-    return upload.name if (upload := find(token)) else "(no longer in memory)"
+    upload = find(token)
+    return upload.name if upload else "(no longer in memory)"

@@ -15,8 +15,8 @@ from lossviz.scene.controls import Settings
 from lossviz.scene.stops import log_stops
 from lossviz.scene.text import Key, least, listed, number, told_apart
 
-FOLDS = 5
-MOST_ROWS = 2000
+FOLDS = 5  # With more, each fit sees more of the points, but there are more fits to make.
+MOST_ROWS = 2000  # More would narrow the standard error, but slow every frame.
 COSTS = {"size": "Its size", "square": "Its square", "sides": "One side more"}
 RATIOS = log_stops(0.1, 10)
 

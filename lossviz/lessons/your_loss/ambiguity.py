@@ -5,6 +5,7 @@ Each way to read it is the same text with brackets put in, so an answer is just 
 
 import math
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from lossviz.lessons.your_loss.tree import Node, mentions
@@ -27,6 +28,10 @@ class Ambiguity(NamedTuple):
     start: int
     end: int
     readings: tuple[str, ...]  # Each could stand in place of the text from start to end.
+
+    def resolved(self, text: str) -> list[str]:
+        """The whole text, in each reading."""
+        return [text[: self.start] + reading + text[self.end :] for reading in self.readings]
 
 
 def find_ambiguity(text: str, factors: Sequence[Factor]) -> Ambiguity | None:
@@ -72,10 +77,9 @@ def _exponent_may_go_on(power: Factor, after: Factor) -> bool:
 
 def _is_odd_fraction(above: Node, below: Node) -> bool:
     """As 3/2 is in |r|^3/2. Nobody means a fraction by r^2/3 or |r|^3/6."""
-    are_whole = all(each.name == "number" and each.number.is_integer() for each in (above, below))
-    return (
-        are_whole and above.number % 2 == 1 and math.gcd(int(above.number), int(below.number)) == 1
-    )
+    if not all(each.name == "number" and each.number.is_integer() for each in (above, below)):
+        return False
+    return above.number % 2 == 1 and math.gcd(int(above.number), int(below.number)) == 1
 
 
 def _stands_apart(node: Node) -> bool:
@@ -89,11 +93,7 @@ def _denominators(text: str, factors: Sequence[Factor]) -> list[str]:
         above, below, after = factors[index - 1 : index + 2]
         if below.sign != "/" or after.sign or _is_coefficient(above, below, after):
             continue
-        run = [below]
-        for factor in factors[index + 1 :]:
-            if factor.sign:
-                break
-            run.append(factor)
+        run = [below, *takewhile(lambda factor: not factor.sign, factors[index + 1 :])]
         readings = []
         for last in _likely_ends(run):
             denominator = text[below.start : last.end]

@@ -9,6 +9,7 @@ import numpy as np
 from lossviz.lessons.your_loss.model import Sketched, Written
 from lossviz.lessons.your_loss.tree import (
     COMPARISONS,
+    SINGULAR,
     Node,
     constant,
     evaluate,
@@ -78,12 +79,12 @@ for i in range(len(knots) - 1):
 run = r - knots[-1]
 return {library}.where(run >= 0, values[-1] + pulls[-1] * run, loss)"""
 
-# How tightly Python binds each.
+# Python's order of precedence.
 SUM, PRODUCT, NEGATIVE, POWER, ATOM = range(5)
 OPERATORS = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT}
 RENAMED = {"min": "minimum", "max": "maximum"}
-HIGHEST_POWER = 10  # The slope of a higher one may overflow.
-MISSES = np.outer([-1, 1], np.geomspace(1.013e-4, 1.013e4, 200))  # Clear of round numbers.
+HIGHEST_POWER = 10  # The slope of a higher one may overflow, and so costs the code a guard.
+RESIDUALS = np.outer([-1, 1], np.geomspace(1.013e-4, 1.013e4, 200))  # Clear of round numbers.
 FLOAT32_REACH = 1e30  # With room to spare for slopes.
 
 
@@ -95,7 +96,8 @@ def listing(loss: Written | Sketched, library: str) -> str:
         lines = [SKETCH.format(knots=knots, pulls=pulls, values=values, library=library)]
     else:
         writer = Writer(loss, library)
-        before += writer.helpers()
+        if writer.is_guarded:
+            before += GUARD + SIGN if mentions(loss.tree, "sign") else GUARD
         lines = writer.body()
         if mentions(loss.tree, "k"):
             parameter = f", k={loss.k!r}"
@@ -114,11 +116,6 @@ class Writer:
         self.is_widened = any(_outgrows_float32(part, loss.k) for part in parts(loss.tree))
         self.is_guarded = self.is_singular and library == "torch"
 
-    def helpers(self) -> str:
-        if not self.is_guarded:
-            return ""
-        return GUARD + SIGN if mentions(self.tree, "sign") else GUARD
-
     def body(self) -> list[str]:
         lines = []
         result = self.code(self.tree)
@@ -136,8 +133,8 @@ class Writer:
         return [*lines, f"return {result}"]
 
     def code(self, node: Node, needed: int = SUM) -> str:
-        text, tightness = self._bare(node)
-        return f"({text})" if tightness < needed else text
+        text, precedence = self._bare(node)
+        return f"({text})" if precedence < needed else text
 
     def _bare(self, node: Node) -> tuple[str, int]:
         if _is_constant(node):
@@ -156,9 +153,9 @@ class Writer:
             return f"{self._array(base, ATOM)} ** {self.code(exponent, NEGATIVE)}", POWER
         if node.name in OPERATORS:
             left, right = node.operands
-            tightness = OPERATORS[node.name]
-            text = f"{self.code(left, tightness)} {node.name} {self.code(right, tightness + 1)}"
-            return text, tightness
+            precedence = OPERATORS[node.name]
+            text = f"{self.code(left, precedence)} {node.name} {self.code(right, precedence + 1)}"
+            return text, precedence
         return self._call(node), ATOM
 
     def _call(self, node: Node) -> str:
@@ -210,13 +207,13 @@ def _may_be_singular(node: Node, k: float) -> bool:
     if node.name == "^":
         exponent = node.operands[1]
         return not (_is_constant(exponent) and constant(exponent) in range(1, HIGHEST_POWER + 1))
-    return node.name in ("sqrt", "exp", "cosh", "log", "log1p", "log2", "log10")
+    return node.name in SINGULAR
 
 
 def _outgrows_float32(node: Node, k: float) -> bool:
     """Whether float32 may not hold this step, though it holds the result, as in log(cosh(r))."""
     with np.errstate(all="ignore"):
-        sizes = np.abs(evaluate(node, MISSES, k))
+        sizes = np.abs(evaluate(node, RESIDUALS, k))
     is_tiny = (sizes > 0) & (sizes < 1 / FLOAT32_REACH)
     return bool(np.any(is_tiny | (sizes > FLOAT32_REACH)))
 

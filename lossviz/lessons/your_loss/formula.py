@@ -20,9 +20,10 @@ from lossviz.lessons.your_loss.tokens import (
 from lossviz.lessons.your_loss.tree import COMPARISONS, FUNCTIONS, Node, is_test, mentions, parts
 from lossviz.scene.text import counted
 
-LONGEST = 200  # Brackets and * are not counted, since settling an ambiguity puts some in.
-LONGEST_IN_ALL = 600
-DEEPEST = 20
+# Higher limits would admit more formulas, but slow each frame and risk Python's recursion limit.
+MAX_LENGTH = 200  # Brackets and * are not counted, since settling an ambiguity puts some in.
+MAX_FULL_LENGTH = 600
+MAX_DEPTH = 20
 CONSTANTS = {"π": math.pi, "e": math.e}
 FUNCTION_LETTERS = "fghluρσθφψ"  # A textbook's H(r) or σ(r) is no product.
 
@@ -51,8 +52,8 @@ class Formula(NamedTuple):
 
 @lru_cache(maxsize=256)
 def parse(text: str) -> Formula:
-    if len(text) > LONGEST_IN_ALL or len(re.sub(r"[()*]", "", text)) > LONGEST:
-        raise ValueError(f"a formula may have up to {LONGEST} characters.")
+    if len(text) > MAX_FULL_LENGTH or len(re.sub(r"[()*]", "", text)) > MAX_LENGTH:
+        raise ValueError(f"a formula may have up to {MAX_LENGTH} characters.")
     formula = Parser(text).whole()
     if not mentions(formula.tree, "r"):
         raise ValueError("the formula must use r, the residual: for example, r^2.")
@@ -81,6 +82,7 @@ class Parser:
         return self.tokens[self.at].start if self.peek() else len(self.text)
 
     def take(self, *wanted: str) -> str:
+        """Moves past the next token and gives it, if it is one of these."""
         if self.peek() not in wanted:
             return ""
         self.at += 1
@@ -112,8 +114,8 @@ class Parser:
     def choice(self) -> Node:
         """a if b else c. A textbook's `a if b, c otherwise` is the same."""
         node = self.comparison()
-        if self.peek() == "," and self.peek(1) in ("if", "else"):
-            self.at += 1
+        if self.peek(1) in ("if", "else"):
+            self.take(",")
         if not self.take("if"):
             return node
         condition = self.comparison()
@@ -133,11 +135,13 @@ class Parser:
     def comparison(self) -> Node:
         """In -1 < r < 1, both must hold."""
         left = self.sum()
-        if not (sign := self.take(*COMPARISONS)):
+        sign = self.take(*COMPARISONS)
+        if not sign:
             return left
         middle = self.sum()
         first = Node(sign, (left, middle))
-        if not (sign := self.take(*COMPARISONS)):
+        sign = self.take(*COMPARISONS)
+        if not sign:
             return first
         second = Node(sign, (middle, self.sum()))
         # The middle is in the tree twice, so nesting would double the work at each level.
@@ -147,7 +151,8 @@ class Parser:
 
     def sum(self) -> Node:
         node = self.product()
-        while sign := self.take("+", "-"):
+        while self.peek() in ("+", "-"):
+            sign = self.take("+", "-")
             node = Node(sign, (node, self.product()))
         return node
 
@@ -157,8 +162,8 @@ class Parser:
             if self.peek() == "x" and self._begins_operand(self.peek(1)):
                 self.at += 1
                 factors.append(self.factor("*"))
-            elif sign := self.take("*", "/"):
-                factors.append(self.factor(sign))
+            elif self.peek() in ("*", "/"):
+                factors.append(self.factor(self.take("*", "/")))
             elif self._begins_operand(self.peek()):  # As in 2r, k(r + 1) and 2|r|.
                 self._check_unwritten_times()
                 factors.append(self.factor(""))
@@ -185,35 +190,32 @@ class Parser:
     def factor(self, sign: str) -> Factor:
         """A power, with any minus before it."""
         self.depth += 1
-        if self.depth > DEEPEST:
-            raise self.error(f"this is nested more than {DEEPEST} deep")
+        if self.depth > MAX_DEPTH:
+            raise self.error(f"this is nested more than {MAX_DEPTH} deep")
         start = self.place
-        if leading := self.take("-", "+"):
+        leading = self.take("-", "+")
+        if leading:
             rest = self.factor("")
             node = Node("negative", (rest.node,)) if leading == "-" else rest.node
             exponent_start = rest.exponent_start
         else:
-            node, exponent_start = self.power()
+            node, exponent_start = self.power(self.atom())
         self.depth -= 1
         return Factor(sign, node, start, self.tokens[self.at - 1].end, exponent_start)
-
-    def power(self) -> tuple[Node, int | None]:
-        """Also gives where the exponent starts, if nothing marks its end."""
-        return self._raised(self.atom())
 
     def _at_power(self) -> bool:
         return self.peek() == "^" or self.peek()[:1] in SUPERSCRIPTS
 
-    def _raised(self, base: Node) -> tuple[Node, int | None]:
+    def power(self, base: Node) -> tuple[Node, int | None]:
+        """The base with any exponent, and where that starts, if nothing marks its end."""
         if self.peek()[:1] in SUPERSCRIPTS:
             return Node("^", (base, self._superscript())), None
         if not self.take("^"):
             return base, None
         opens_with_bracket = self.peek() == "("
         exponent = self.factor("")
-        if opens_with_bracket and exponent.exponent_start is None:
-            return Node("^", (base, exponent.node)), None
-        return Node("^", (base, exponent.node)), exponent.start
+        is_enclosed = opens_with_bracket and exponent.exponent_start is None
+        return Node("^", (base, exponent.node)), None if is_enclosed else exponent.start
 
     def _superscript(self) -> Node:
         digits = "".join(SUPERSCRIPTS[each] for each in self.peek())
@@ -312,7 +314,7 @@ class Parser:
         if not self._at_power() or name in ("sqrt", "abs"):  # For these, both readings agree.
             return node
         power = self.place
-        node, _ = self._raised(node)
+        node, _ = self.power(node)
         end = self.tokens[self.at - 1].end
         self.ambiguity = self.ambiguity or power_of_bars(self.text, start, bars, power, end)
         return node

@@ -10,7 +10,7 @@ from lossviz.lessons.your_loss.typeset import typeset
 from lossviz.scene.controls import MathML
 from lossviz.scene.frame import NeedsAnswerError
 
-MOST_OPTIONS = 6  # More would settle a tangled product in fewer questions, but be hard to compare.
+MAX_OPTIONS = 6  # More would settle a tangled product in fewer questions, but be hard to compare.
 
 
 def check(text: str) -> None:
@@ -41,22 +41,15 @@ def _options(text: str, ambiguity: Ambiguity) -> dict[str, MathML]:
     readings = list(ambiguity.readings)
     while True:  # In e^-r^2/2k, a reading of the exponent still leaves the denominator open.
         finer = [each for reading in readings for each in _readings(reading)]
-        if finer == readings or len(finer) > MOST_OPTIONS:
+        if finer == readings or len(finer) > MAX_OPTIONS:
             break
         readings = finer
-    options = {}
-    for reading in readings:
-        product = Parser(reading).whole()
-        options[_replaced(text, ambiguity, reading)] = typeset(product.tree, product.parameter)
-    return options
+    formulas = ambiguity._replace(readings=tuple(readings)).resolved(text)
+    products = (Parser(reading).whole() for reading in readings)
+    labels = (typeset(product.tree, product.parameter) for product in products)
+    return dict(zip(formulas, labels, strict=True))
 
 
 def _readings(text: str) -> list[str]:
     ambiguity = Parser(text).whole().ambiguity
-    if not ambiguity:
-        return [text]
-    return [_replaced(text, ambiguity, reading) for reading in ambiguity.readings]
-
-
-def _replaced(text: str, ambiguity: Ambiguity, reading: str) -> str:
-    return text[: ambiguity.start] + reading + text[ambiguity.end :]
+    return ambiguity.resolved(text) if ambiguity else [text]

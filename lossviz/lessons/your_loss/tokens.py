@@ -53,7 +53,7 @@ TOKEN = re.compile(
 DECIMAL_COMMA = "write decimals with a point, as in 0.5, and no comma within a number"
 ONE_POINT = "write the loss of one point, with no sum or mean: the page takes the mean"
 # These would be read without complaint, as something that was not meant.
-SLIPS = {
+MISTAKES = {
     r"(?<=[-−+*/^])\s*0,[0-9]|[0-9],0[0-9]": DECIMAL_COMMA,
     r"(?<![0-9.])0[·⋅][0-9]": "write decimals with a point, as in 0.5",
     r"[0-9.](\s+[eE]\s*[-+−–]|[eE](\s+[-+−–]|[-+]\s|[−–]))\s*[0-9]": (
@@ -79,8 +79,9 @@ class Token(NamedTuple):
 
 
 def tokenise(typed: str) -> list[Token]:
-    for pattern, cause in SLIPS.items():
-        if slip := re.search(pattern, typed):
+    for pattern, cause in MISTAKES.items():
+        slip = re.search(pattern, typed)
+        if slip:
             raise mistake(cause, typed, slip.start())
     text = "".join(map(_plain, typed))
     head = HEAD.match(text)

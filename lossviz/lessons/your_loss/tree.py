@@ -8,20 +8,9 @@ import numpy as np
 from lossviz.checks import Floats
 
 COMPARISONS = ("<", "<=", ">", ">=")
-UNARY = (
-    "abs",
-    "sqrt",
-    "exp",
-    "log",
-    "log1p",
-    "log2",
-    "log10",
-    "cosh",
-    "tanh",
-    "sin",
-    "cos",
-    "sign",
-)
+# These, or their slopes, can be infinite or undefined.
+SINGULAR = ("sqrt", "exp", "log", "log1p", "log2", "log10", "cosh")
+UNARY = ("abs", *SINGULAR, "tanh", "sin", "cos", "sign")
 # How many values each takes. NumPy and PyTorch both have those that take one, by the same names.
 FUNCTIONS = {**dict.fromkeys(UNARY, 1), "min": 2, "max": 2, "clip": 3, "where": 3}
 
@@ -66,7 +55,9 @@ def evaluate(node: Node, r: Floats | float, k: Floats | float) -> Any:
     name, operands, number = node
     if operands:
         return OPERATIONS[name](*[evaluate(each, r, k) for each in operands])
-    return r if name == "r" else k if name == "k" else number
+    if name == "number":
+        return number
+    return r if name == "r" else k
 
 
 def constant(node: Node, k: float = 1) -> float:

@@ -8,9 +8,9 @@ from lossviz.scene.controls import MathML
 
 SIGNS = {"+": "+", "-": "−", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 NAMES = {"log": "ln", "sign": "sgn"}
-# How tightly each holds together. A part that is looser than its place needs gets brackets.
+# A part of lower precedence than its place needs gets brackets.
 CASES, SUM, PRODUCT, FRACTION, CALL, POWER, ATOM = range(7)
-TIGHTNESS = {
+PRECEDENCE = {
     **{"where": CASES, "+": SUM, "-": SUM, "negative": SUM, "*": PRODUCT, "/": FRACTION},
     **{"^": POWER, "number": ATOM, "r": ATOM, "k": ATOM, "abs": ATOM},
 }
@@ -26,7 +26,7 @@ class Typesetter:
 
     def part(self, node: Node, needed: int = CASES) -> MathML:
         shown = self._bare(node)
-        return _fenced("(", shown, ")") if _tightness(node) < needed else shown
+        return _fenced("(", shown, ")") if _precedence(node) < needed else shown
 
     def _bare(self, node: Node) -> MathML:
         if is_test(node):
@@ -83,8 +83,11 @@ class Typesetter:
         while node.name == "where":
             condition, value, node = node.operands
             word = _tag("mtext", "else if\u00a0" if rows else "if\u00a0")
-            rows.append(_table_row(self.part(value), _row(word, self._condition(condition))))
-        return [*rows, _table_row(self.part(node), _tag("mtext", "otherwise"))]
+            rows.append(self._case(value, _row(word, self._condition(condition))))
+        return [*rows, self._case(node, _tag("mtext", "otherwise"))]
+
+    def _case(self, value: Node, condition: MathML) -> MathML:
+        return _tag("mtr", _tag("mtd", self.part(value)), _tag("mtd", condition))
 
     def _condition(self, node: Node) -> MathML:
         if node.name == "and":
@@ -96,10 +99,10 @@ class Typesetter:
         return _row(self.part(left, SUM), _tag("mo", SIGNS[node.name]), self.part(right, SUM))
 
 
-def _tightness(node: Node) -> int:
+def _precedence(node: Node) -> int:
     if node.name == "number" and "e" in _digits(node.number):
         return PRODUCT
-    return TIGHTNESS.get(node.name, CALL)
+    return PRECEDENCE.get(node.name, CALL)
 
 
 def _digits(value: float) -> str:
@@ -138,7 +141,3 @@ def _items(row: MathML) -> list[MathML | str]:
 
 def _fenced(opening: str, inside: MathML, closing: str) -> MathML:
     return _row(_tag("mo", opening), inside, _tag("mo", closing))
-
-
-def _table_row(value: MathML, condition: MathML) -> MathML:
-    return _tag("mtr", _tag("mtd", value), _tag("mtd", condition))

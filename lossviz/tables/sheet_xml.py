@@ -24,9 +24,12 @@ def check_size(xml: bytes) -> None:
     beyond = xml.find(b'<row r="%d"' % (MAX_ROWS + HEAD_ROWS + 1))
     if beyond > 0 and re.compile(rb'(?:\d"|t="n")><v>').search(xml, beyond):
         raise ValueError(TOO_MANY_ROWS)
-    height, letters, is_placed = 0, {b""}, True
+    height = 0
+    letters = {b""}
+    is_placed = True
     for cell in CELL.finditer(xml):
-        if place := PLACE.search(xml, *cell.span()):
+        place = PLACE.search(xml, *cell.span())
+        if place:
             height = max(height, int(place[2][:9]))
             letters.add(place[1])
         else:
@@ -56,9 +59,8 @@ def unsaved_formulas(xml: bytes) -> Iterator[Cell]:
 
 
 def percentages(xml: bytes, styles: Element) -> Iterator[Cell]:
-    codes = {
-        each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind(".//{*}numFmt")
-    }
+    custom = styles.iterfind(".//{*}numFmt")
+    codes = {each.get("numFmtId"): each.get("formatCode", "") for each in custom}
     # A % in quotes, or after a backslash, is only shown. Any other multiplies by 100.
     formats = {i for i, code in codes.items() if "%" in re.sub(r'"[^"]*"|\\.', "", code)}
     chosen = b"|".join(

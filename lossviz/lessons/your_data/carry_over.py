@@ -14,7 +14,8 @@ from lossviz.scene.shelf import agree, read_shelf, write_shelf
 FILE = ("data", "upload")
 SHEET = (*FILE, "sheet")
 READING = (*FILE, *(key for key in reading.KEYS if key != "agreed"))
-SIZES = ("delta", "width", "c")  # In the units of y.
+SCALES = ("delta", "width", "c")  # In the units of y.
+FOR_THIS_DATA = ("edits", *SCALES)
 FOR_ANY_DATA = (
     *("losses", "tau", "alpha", "degree", "cost", "ratio"),
     *("line", "optimum", "judge", "view", "pulls"),
@@ -23,21 +24,22 @@ FOR_ANY_DATA = (
 
 def swap(scene: Scene, before: Settings, after: Settings, by_choice: bool) -> Settings:
     """Puts the work on the old data aside, and gives the new data whatever applies to it."""
-    shelf = read_shelf(before)
+    saved = read_shelf(before)
     if "losses" in before:  # Otherwise a question or an error was on show, and no work.
         latest = _work(scene, before)
-        shelf = [latest, *(entry for entry in shelf if not _same_data(entry, latest))]
+        keys = READING if latest["data"] == "own" else ("data",)
+        saved = [latest, *(entry for entry in saved if not agree(entry, latest, keys))]
     else:
-        latest = shelf[0] if shelf else {}
+        latest = saved[0] if saved else {}
     texts: Texts = {"data": after["data"], **scene.write(after)}
-    shelf = [entry for entry in shelf if _is_worth_keeping(entry)]
+    saved = [entry for entry in saved if _is_worth_keeping(entry)]
     if after["data"] == "own":
-        # No link holds her work on her own file, so only the shelf can bring it back.
-        texts = _for_her_file(scene, before, texts, latest, shelf)
+        # No link holds her work on her own file, so only what is saved can bring it back.
+        texts = _for_an_upload(scene, before, texts, latest, saved)
     elif by_choice:
-        texts = _for_a_sample(texts, latest, shelf, is_cleared=before["upload"] != after["upload"])
-    present = str(int(after["present"]))
-    return scene.read({**texts, "present": present, "shelf": write_shelf(shelf)})
+        texts = _for_a_sample(texts, latest, saved, is_cleared=before["upload"] != after["upload"])
+    present = "1" if after["present"] else "0"
+    return scene.read({**texts, "present": present, "shelf": write_shelf(saved)})
 
 
 def _work(scene: Scene, settings: Settings) -> Texts:
@@ -45,10 +47,6 @@ def _work(scene: Scene, settings: Settings) -> Texts:
     if settings["data"] != "own":
         texts = {key: text for key, text in texts.items() if key not in (*READING, "agreed")}
     return {**texts, "data": settings["data"]}
-
-
-def _same_data(a: Texts, b: Texts) -> bool:
-    return agree(a, b, READING if a["data"] == "own" else ["data"])
 
 
 def _is_worth_keeping(entry: Texts) -> bool:
@@ -61,19 +59,19 @@ def _only(texts: Texts, keys: tuple[str, ...]) -> Texts:
     return {key: texts[key] for key in keys if key in texts}
 
 
-def _find(shelf: list[Texts], texts: Texts, keys: tuple[str, ...]) -> Texts:
-    return next((entry for entry in shelf if agree(entry, texts, keys)), {})
+def _find(saved: list[Texts], texts: Texts, keys: tuple[str, ...]) -> Texts:
+    return next((entry for entry in saved if agree(entry, texts, keys)), {})
 
 
-def _for_a_sample(texts: Texts, latest: Texts, shelf: list[Texts], is_cleared: bool) -> Texts:
-    earlier = _find(shelf, texts, ("data",))
+def _for_a_sample(texts: Texts, latest: Texts, saved: list[Texts], is_cleared: bool) -> Texts:
+    earlier = _find(saved, texts, ("data",))
     if is_cleared:
         return {**earlier, **_only(latest, ("losses",)), **texts}
-    return {**_only(earlier, ("edits", *SIZES)), **_only(latest, FOR_ANY_DATA), **texts}
+    return {**_only(earlier, FOR_THIS_DATA), **_only(latest, FOR_ANY_DATA), **texts}
 
 
-def _for_her_file(
-    scene: Scene, before: Settings, texts: Texts, latest: Texts, shelf: list[Texts]
+def _for_an_upload(
+    scene: Scene, before: Settings, texts: Texts, latest: Texts, saved: list[Texts]
 ) -> Texts:
     left = scene.write(before)
     # Back at a file or a sheet, she is back at her columns too, and at all her work on them.
@@ -83,38 +81,38 @@ def _for_her_file(
         READING: before["data"] != "own",
     }
     for keys, is_return in returns.items():
-        if is_return and (entry := _find(shelf, texts, keys)):
+        entry = _find(saved, texts, keys)
+        if is_return and entry:
             return entry
-    earlier = _find(shelf, texts, READING)
-    texts = {**_only(earlier, ("edits", *SIZES)), **_only(latest, FOR_ANY_DATA), **texts}
-    if last_reading := _find(shelf, texts, SHEET):
-        return _read_anew(scene, last_reading, texts)
-    return texts
+    earlier = _find(saved, texts, READING)
+    texts = {**_only(earlier, FOR_THIS_DATA), **_only(latest, FOR_ANY_DATA), **texts}
+    last_reading = _find(saved, texts, SHEET)
+    return _transferred(scene, last_reading, texts) if last_reading else texts
 
 
-def _read_anew(scene: Scene, old_texts: Texts, texts: Texts) -> Texts:
-    """Takes edits and sizes along to another reading of the same sheet, as far as they apply."""
-    if not _only({**old_texts, **texts}, ("edits", *SIZES)):
+def _transferred(scene: Scene, old_texts: Texts, texts: Texts) -> Texts:
+    """Takes edits and scales along to another reading of the same sheet, as far as they apply."""
+    if not _only({**old_texts, **texts}, FOR_THIS_DATA):
         return texts  # This spares reading the file again.
     try:
         old_settings = scene.read(old_texts)
         old = source(old_settings)
         new = source(scene.read(texts))
     except ValueError:
-        return texts  # Her work waits on the shelf until the question is answered.
+        return texts  # Her work stays saved until the question is answered.
     _, in_old, in_new = np.intersect1d(old.rows, new.rows, return_indices=True)
     same_x = _mostly_equal(old.x[in_old], new.x[in_new])
     same_y = _mostly_equal(old.y[in_old], new.y[in_new])
     if not same_y and old.y_name != new.y_name:
         return texts  # Another column has other outliers.
     if same_y:
-        texts = {key: text for key, text in texts.items() if key not in SIZES}
-        texts = {**texts, **_only(old_texts, SIZES)}
+        texts = {key: text for key, text in texts.items() if key not in SCALES}
+        texts |= _only(old_texts, SCALES)
     # An earlier visit to this reading still speaks for whatever the last one could not show.
     earlier = read_edits(texts.get("edits", ""))
-    shown = _applying(earlier, new, old, same_x, same_y)
+    shown = _transferable(earlier, new, old, same_x, same_y)
     edits = {point: place for point, place in earlier.items() if point not in shown}
-    brought = _applying(read_edits(old_settings["edits"]), old, new, same_x, same_y)
+    brought = _transferable(read_edits(old_settings["edits"]), old, new, same_x, same_y)
     for point, place in brought.items():
         edits[_renumbered(point, old, new)] = place
     return {**texts, "edits": write_edits(dict(list(edits.items())[-MAX_EDITS:]))}
@@ -122,10 +120,10 @@ def _read_anew(scene: Scene, old_texts: Texts, texts: Texts) -> Texts:
 
 def _mostly_equal(a: Floats, b: Floats) -> bool:
     """Whether two readings of a column are in the same units."""
-    return bool(2 * np.count_nonzero(a == b) > len(a))
+    return bool(np.count_nonzero(a == b) > len(a) / 2)
 
 
-def _applying(edits: Edits, data: Source, other: Source, same_x: bool, same_y: bool) -> Edits:
+def _transferable(edits: Edits, data: Source, other: Source, same_x: bool, same_y: bool) -> Edits:
     """The edits of `data` whose rows `other` has too, and whose places are in its units."""
     found: Edits = {}
     for point, place in edits.items():

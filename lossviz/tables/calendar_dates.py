@@ -1,7 +1,7 @@
 """Calendar days as people write them. One order of day, month and year serves a whole column."""
 
 import re
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -37,7 +37,7 @@ LATEST_YEAR = 2049  # Two digits never mean a later one.
 # Dates are compared as the number yyyymmdd, in which a day with no year has the year 0.
 YEAR = 10_000
 
-Found = tuple[list[str], str | dict[str, str]]  # A text's parts, and what they mean.
+Parsed = tuple[list[str], str | dict[str, str]]  # A text's parts, and what they mean.
 
 
 def to_days(name: str, texts: list[str], order: str | None) -> tuple[Floats, str | None, bool]:
@@ -49,7 +49,7 @@ def to_days(name: str, texts: list[str], order: str | None) -> tuple[Floats, str
         dates = _read(found, order or "")
     else:
         readings = {each: _read(found, each) for each in orders}
-        order = _settle(name, list(distinct), readings)
+        order = _infer_order(name, list(distinct), readings)
         dates = readings[order]
     dates = dates[[distinct[text] for text in texts]]
     has_years = bool((dates > YEAR).any())
@@ -59,14 +59,15 @@ def to_days(name: str, texts: list[str], order: str | None) -> tuple[Floats, str
     return days, order if orders else None, has_years
 
 
-def _match(text: str) -> Found:
+def _match(text: str) -> Parsed:
     for pattern, meaning in PATTERNS.items():
-        if match := pattern.fullmatch(text):
+        match = pattern.fullmatch(text)
+        if match:
             return [NUMBERED.get(part, part) for part in match.groups()], meaning
     return [], ""
 
 
-def _read(found: list[Found], order: str) -> Floats:
+def _read(found: list[Parsed], order: str) -> Floats:
     """NaN where a part is out of range. 31 April is not: a slip must not rule an order out."""
     every = []
     for parts, meaning in found:
@@ -92,19 +93,19 @@ def _centuries(short: set[str]) -> dict[str, str]:
     return {text: str(latest - (last - int(text)) % 100) for text in short}
 
 
-def _settle(name: str, texts: list[str], readings: dict[str, Floats]) -> str:
+def _infer_order(name: str, texts: list[str], readings: dict[str, Floats]) -> str:
     """The one order that reads every cell that any can. If there are several, or none, it asks."""
     if len(readings) == 3 and not _may_start_with_year(texts, readings):
         del readings["ymd"]
     readable = np.isfinite(list(readings.values()))
-    fitting = [o for o, ok in zip(readings, readable, strict=True) if (ok == readable.any(0)).all()]
+    fitting = list(compress(readings, (readable == readable.any(axis=0)).all(axis=1)))
     if "ymd" in fitting and _is_monthly(texts):
         return "ymd"
     rivals = {order: readings[order] for order in fitting or readings}
     dates = np.array(list(rivals.values()))
     differing = np.flatnonzero(np.fmax.reduce(dates) > np.fmin.reduce(dates))
     if not differing.size and not fitting:  # Some cells need one order, and some another.
-        differing = np.flatnonzero(readable.any(0) & ~readable.all(0))
+        differing = np.flatnonzero(readable.any(axis=0) & ~readable.all(axis=0))
     if not differing.size:
         return next(iter(rivals))
     at = differing[0]
@@ -133,9 +134,9 @@ def _is_monthly(texts: list[str]) -> bool:
 def _with_years(dates: Floats) -> Floats:
     """From 1970, or around the leap day of 1972. A January straight after autumn is a new year."""
     steps = np.diff(dates, prepend=0)
-    is_in_order = ((steps >= 0) | (steps < -850)).all()
+    is_in_order = ((steps >= 0) | (steps < -850)).all()  # In mmdd: over 8½ months back.
     years = np.cumsum(steps < 0) if is_in_order else np.zeros(len(dates))
-    leap_years = years[dates == 229]
+    leap_years = years[dates == 229]  # 29 February.
     first = 1972 - leap_years[0] if leap_years.size else 1970
     return (first + years) * YEAR + dates
 

@@ -67,7 +67,8 @@ def ramp(spikes: int = 0, size: float = 6, noise: float = 0.3, seed: int = 0) ->
     """12 readings of 2 + 2x on [0, 2]: few enough for one point far out in x to overrule."""
     _check(12, spikes, size, noise, seed)
     generator = np.random.default_rng(seed)
-    x, order = np.linspace(0, 2, 12), [3, 8, 5, 10, 1, 6, 9, 2, 7, 4, 11, 0]
+    x = np.linspace(0, 2, 12)
+    order = [3, 8, 5, 10, 1, 6, 9, 2, 7, 4, 11, 0]
     return _spiked(x, lambda x: 2 + np.multiply(2.0, x), generator, noise, order[:spikes], size)
 
 

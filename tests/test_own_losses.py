@@ -132,7 +132,7 @@ def test_a_subclass_that_keeps_the_value_keeps_its_declarations():
     class Renamed(Huber):
         label = "Mine"
 
-    assert (Renamed(2).shape, Renamed(2).convex, Renamed(2).seams) == ("smooth", True, (-2, 2))
+    assert (Renamed(2).shape, Renamed(2).convex, Renamed(2).knots) == ("smooth", True, (-2, 2))
 
 
 @pytest.mark.parametrize(

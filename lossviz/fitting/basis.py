@@ -28,18 +28,21 @@ class Basis:
         self.rows = np.empty((degree + 1, len(x)))
         self.rows[0] = 1
         self.steps: list[tuple[float, float]] = []
-        below, root = self.rows[0], x.item(x.argmin())
+        below = self.rows[0]
+        root = x.item(x.argmin())
         for k in range(1, degree + 1):
             row = np.subtract(x, root, self.rows[k])
             row *= below
             largest = np.abs(row).argmax()
-            if not (peak := row.item(largest)):
+            peak = row.item(largest)
+            if not peak:
                 raise ValueError(
                     f"degree {degree} needs {degree + 1} distinct x values, but there are {k}"
                 )
             row /= peak
             self.steps.append((root, peak))
-            below, root = row, x.item(largest)
+            below = row
+            root = x.item(largest)
 
     @cached_property
     def span(self) -> tuple[float, float]:

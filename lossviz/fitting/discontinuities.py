@@ -20,7 +20,8 @@ MOST_BREAKS = 4  # A staircase has hundreds, and the search for a fit slows with
 def find_breaks(loss: Loss, y: Floats) -> Floats:
     """A residual on the cheap side of each place where the slope grows with every closer look."""
     left, right = _suspects(loss, float(np.ptp(y)) or 1.0)
-    each, slopes = np.arange(len(left))[:, None], []
+    each = np.arange(len(left))[:, None]
+    slopes = []
     for _ in range(ZOOMS):
         places = left + (right - left) * np.linspace(0, 1, PARTS + 1)
         values = call(loss.value, places)
@@ -28,8 +29,10 @@ def find_breaks(loss: Loss, y: Floats) -> Floats:
         slopes.append(steepest / (right - left).ravel())
         sharpest = np.nan_to_num(np.abs(np.diff(values, 2))).argmax(axis=1)[:, None]
         kept = np.minimum(sharpest, PARTS - 3) + np.arange(4)
-        places, values = places[each, kept], values[each, kept]
-        left, right = places[:, :1], places[:, -1:]
+        places = places[each, kept]
+        values = values[each, kept]
+        left = places[:, :1]
+        right = places[:, -1:]
     is_real = np.isfinite(steepest) & (steepest > _rounding(loss, y, values[:, 0]))
     is_break = is_real & (slopes[-1] > 1.2 * slopes[-4])
     found = places[each.ravel(), values.argmin(axis=1)][is_break]
@@ -40,7 +43,8 @@ def _suspects(loss: Loss, span: float) -> tuple[Floats, Floats]:
     """The two ends, as columns, of the stretches on which the loss is least like a parabola."""
     r = residual_grid(span)
     r = r[(np.abs(r) > 1e-2 * min(span, 1)) & (np.abs(r) < 4 * span)][:, None]
-    left, right = r[:-2], r[2:]  # They overlap, so no break lies only at an end.
+    left = r[:-2]
+    right = r[2:]  # The stretches overlap, so no break lies only at an end.
     values = call(loss.value, left + (right - left) * np.linspace(0, 1, 6))
     size = np.ptp(values, axis=1) + 1e-6 * np.abs(values).max(axis=1)
     unevenness = np.nan_to_num(np.abs(np.diff(values, 3)).max(axis=1) / size)

@@ -31,7 +31,8 @@ def flat_stretch(y: Floats, loss: Loss, best: float) -> tuple[float, float]:
         return bool(is_balanced and loss.value(constant - y).sum() <= ceiling)
 
     step = FIRST_STEP * (float(np.median(np.abs(best - y))) or float(np.ptp(y)) or 1.0)
-    low, high = _last_tie(ties, best, -step), _last_tie(ties, best, step)
+    low = _last_tie(ties, best, -step)
+    high = _last_tie(ties, best, step)
     if low == high or not np.isfinite(high - low) or not ties(low / 2 + high / 2):
         return best, best
     return low, high
@@ -50,11 +51,13 @@ def _between_ranks(y: Floats, loss: Loss, best: float) -> tuple[float, float]:
 
 def _last_tie(ties: Callable[[float], bool], best: float, step: float) -> float:
     """Stride outwards until the tie ends, and then halve the last stride again and again."""
-    inside, outside = best, best + step
+    inside = best
+    outside = best + step
     while ties(outside):
         if abs(outside - best) > FURTHEST * abs(step):
             return step * np.inf
-        inside, outside = outside, best + 2 * (outside - best)
+        inside = outside
+        outside = best + 2 * (outside - best)
     if inside == best:
         return best
     for _ in range(40):

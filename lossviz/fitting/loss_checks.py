@@ -20,13 +20,15 @@ def check_loss(loss: Loss, y: Floats) -> float:
     r = residual_grid(span)
     values = call(loss.value, r)
     near = np.abs(r) <= span
-    if (undefined := r[near & np.isnan(values)]).size:
+    undefined = r[near & np.isnan(values)]
+    if undefined.size:
         at = undefined[np.abs(np.abs(undefined) - span / 2).argmin()]
         if overflows(loss, np.array([at])):
             raise overflow_error(at)
         raise ValueError(f"the loss returns NaN at r = {at:.3g}, but must be a number for every r")
     _check_elementwise(loss, r, values)
-    r, values = r[~np.isnan(values)], values[~np.isnan(values)]  # Far out, it may overflow.
+    r = r[~np.isnan(values)]  # Far out, it may overflow.
+    values = values[~np.isnan(values)]
     _check_minimum(r, values)
     if values.min() < 0:
         _check_for_a_pole(loss, r, values)
@@ -66,7 +68,8 @@ def _check_elementwise(loss: Loss, r: Floats, values: Floats) -> None:
     _, firsts = np.unique(values[is_whole], return_index=True)
     for first in [np.abs(r).argmin(), *np.flatnonzero(is_whole)[firsts][:8]]:
         chosen = np.append(first, np.arange(100, len(r), 3))
-        before, again = values[chosen], call(loss.value, r[chosen])
+        before = values[chosen]
+        again = call(loss.value, r[chosen])
         if np.allclose(again, before, equal_nan=True):
             continue
         if np.array_equal(np.trunc(before), np.trunc(again), equal_nan=True):
@@ -104,12 +107,15 @@ def _check_gradient(loss: Loss, r: Floats) -> None:
     """Even at a kink or a jump, a gradient lies between the slopes to its left and right."""
     step = 1e-5 * np.abs(r) + 1e-8 * r.max()
     below, at, above = call(loss.value, [r - step, r, r + step])
-    left, right, given = (at - below) / step, (above - at) / step, call(loss.gradient, r)
+    left = (at - below) / step
+    right = (above - at) / step
+    given = call(loss.gradient, r)
     steepest = np.maximum(np.abs(left), np.abs(right))
     known = np.isfinite(steepest)
     allowed = 1e-4 * (steepest + np.median(steepest[known])) + 1e-14 * np.abs(at) / step
     agrees = np.abs(given - (left + right) / 2) <= np.abs(right - left) + allowed
-    if (wrong := np.flatnonzero(known & ~agrees)).size:
+    wrong = np.flatnonzero(known & ~agrees)
+    if wrong.size:
         i = wrong[0]
         raise ValueError(
             f"the gradient is not the slope of the value: at r = {r[i]:.3g} it gives "

@@ -5,6 +5,8 @@ through a few points each, since some of those sets hold no outlier, and let the
 take a few steps downhill together, and only the best go on (Salibian-Barrera and Yohai 2006).
 """
 
+from functools import partial
+
 import numpy as np
 
 from lossviz.checks import Floats, Indices
@@ -12,8 +14,9 @@ from lossviz.fitting.basis import least_squares
 from lossviz.fitting.sampling import middle, scatter, subsample
 from lossviz.losses import Loss
 
-JUDGES = 240  # The heats are judged on this many rows,
-FINAL_JUDGES = 2000  # and the final on this many.
+# More rows, places or steps would miss fewer minima, and slow every drag of such a loss.
+HEAT_ROWS = 240
+FINAL_ROWS = 2000
 
 
 def trial_count(degree: int) -> int:
@@ -23,22 +26,23 @@ def trial_count(degree: int) -> int:
 
 def best_starts(rows: Floats, y: Floats, loss: Loss) -> Floats:
     """A few curves, each in a valley of its own. The best comes first."""
-    some = *_sample(rows, y, JUDGES), loss
-    curves = np.vstack([least_squares(*some[:2]), _through_few(*some[:2])])
-    curves = _heat(*some, curves, places=len(curves) // 6 + 25, steps=2)
-    curves = _heat(*some, curves, places=40, steps=5)
-    rivals = _heat(*some, _neighbours(*some, curves[:3]), places=30, steps=4)
-    curves = _heat(*some, np.vstack([curves, rivals]), places=12, steps=8)
-    if len(y) > JUDGES:
-        curves = _heat(*_sample(rows, y, FINAL_JUDGES), loss, curves, places=6, steps=5)
-    if len(y) > FINAL_JUDGES:
+    few_rows, few_y = _sample(rows, y, HEAT_ROWS)
+    heat = partial(_heat, few_rows, few_y, loss)
+    curves = np.vstack([least_squares(few_rows, few_y), _through_few(few_rows, few_y)])
+    curves = heat(curves, places=len(curves) // 6 + 25, steps=2)
+    curves = heat(curves, places=40, steps=5)
+    rivals = heat(_neighbours(few_rows, few_y, loss, curves[:3]), places=30, steps=4)
+    curves = heat(np.vstack([curves, rivals]), places=12, steps=8)
+    if len(y) > HEAT_ROWS:
+        curves = _heat(*_sample(rows, y, FINAL_ROWS), loss, curves, places=6, steps=5)
+    if len(y) > FINAL_ROWS:
         curves = _heat(rows, y, loss, curves[:3], places=1, steps=0)
     return curves
 
 
 def reweighted(rows: Floats, y: Floats, loss: Loss, curve: Floats) -> Floats:
     """As `best_starts`, from one curve alone."""
-    return _heat(*_sample(rows, y, FINAL_JUDGES), loss, curve[None], places=1, steps=8)
+    return _heat(*_sample(rows, y, FINAL_ROWS), loss, curve[None], places=1, steps=8)
 
 
 def _sample(rows: Floats, y: Floats, size: int) -> tuple[Floats, Floats]:
@@ -52,7 +56,8 @@ def _sample(rows: Floats, y: Floats, size: int) -> tuple[Floats, Floats]:
 
 def _through_few(rows: Floats, y: Floats) -> Floats:
     """Curves through as many points as they have coefficients."""
-    size, count = len(rows), trial_count(len(rows) - 1)
+    size = len(rows)
+    count = trial_count(len(rows) - 1)
     places = scatter(count * size).reshape(count, size).copy()
     # Points that are spread along x make a steadier curve, so most sets take one from each part.
     places[count // 4 :] = (places[count // 4 :] + np.arange(size)) / size
@@ -73,7 +78,8 @@ def _heat(rows: Floats, y: Floats, loss: Loss, curves: Floats, places: int, step
     """The best few curves, best first, after some steps of reweighted least squares."""
     scores = total_losses(rows, y, loss, curves)
     best = _ranking(scores)[:places]
-    curves, scores = curves[best], scores[best]
+    curves = curves[best]
+    scores = scores[best]
     if not steps:
         return curves
     moved = curves

@@ -1,11 +1,22 @@
 """Newton's method with a line search, for losses with a continuous gradient."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.losses import Loss
+
+# A step may end where this share of its first slope is left, or where this share has come back
+# as a rise. Tighter bounds would take fewer steps, but more trials in each.
+LEFT = 0.3
+RISEN = 0.1
+
+
+class Trial(NamedTuple):
+    length: float
+    slope: float
 
 
 def minimise(
@@ -33,7 +44,8 @@ def minimise(
         step = _step(rows, _stiffness(loss, r, pulls, caution, blur), slope)
         length, r, pulls = _line_search(loss, r, step.dot(rows), pulls, blur)
         weights += length * step
-        moved, size = length * math.hypot(*step.tolist()), math.hypot(*weights.tolist())
+        moved = length * math.hypot(*step.tolist())
+        size = math.hypot(*weights.tolist())
         if moved <= max(1e-16 * size, 1e-6 * blur) and (length or caution == 1):
             break  # The step was lost in rounding, and no warier one is left to try.
         caution = _next_caution(caution, length)
@@ -52,8 +64,8 @@ def _stiffness(loss: Loss, r: Floats, pulls: Floats, caution: float, blur: float
 def _step(rows: Floats, stiffness: Floats, slope: Floats) -> Floats:
     """The step to the bottom of the bowl that has this slope and this stiffness."""
     hessian = (rows * stiffness).dot(rows.T)
-    diagonal = hessian.ravel()[:: len(rows) + 1]
-    diagonal += (1e-14 * hessian.item(0) or 1.0) + 1e-300  # Keeps it solvable.
+    ridge = (1e-14 * hessian.item(0) or 1.0) + 1e-300  # Keeps it solvable.
+    hessian.flat[:: len(rows) + 1] += ridge
     return np.linalg.solve(hessian, -slope)
 
 
@@ -74,8 +86,8 @@ def _line_search(
     """
     ceiling = None if loss.convex else _ceiling(loss.value(r).sum(), pulls, blur)
     at_start = pulls.dot(move)
-    short, short_slope = 0.0, at_start  # The longest length known to fall short,
-    far, far_slope = math.inf, 0.0  # and the shortest known to overshoot.
+    short = Trial(0.0, at_start)  # The longest length known to fall short,
+    far = Trial(math.inf, 0.0)  # and the shortest known to overshoot.
     length = 1.0
     for trial in range(60):
         moved = r + (move if length == 1 else length * move)
@@ -83,27 +95,28 @@ def _line_search(
         slope = moved_pulls.dot(move)
         uphill = (
             ceiling is not None
-            and slope <= -0.1 * at_start
+            and slope <= -RISEN * at_start
             and not loss.value(moved).sum() <= ceiling
         )
         if uphill or not math.isfinite(slope):
             slope = -10 * at_start  # Count it as a steep overshoot.
-        if 0.3 * at_start <= slope <= -0.1 * at_start:
+        if LEFT * at_start <= slope <= -RISEN * at_start:
             return length, moved, moved_pulls
         if slope < 0:
-            short, short_slope = length, slope
+            short = Trial(length, slope)
         else:
-            far, far_slope = length, slope
-        if blur and (far - short) * np.abs(move).max() < blur / 100:
+            far = Trial(length, slope)
+        bracket = far.length - short.length
+        if blur and bracket * np.abs(move).max() < blur / 100:
             break  # A blurred slope can tell nothing finer.
-        if far == math.inf:
+        if far.length == math.inf:
             length *= 3
-        elif trial % 3 == 2 or far_slope == short_slope:  # The secant alone can crawl.
-            length = (short + far) / 2
+        elif trial % 3 == 2 or far.slope == short.slope:  # The secant alone can crawl.
+            length = (short.length + far.length) / 2
         else:
-            length = short + (far - short) * short_slope / (short_slope - far_slope)
-    moved = r + short * move
-    return short, moved, loss.gradient(moved)
+            length = short.length + bracket * short.slope / (short.slope - far.slope)
+    moved = r + short.length * move
+    return short.length, moved, loss.gradient(moved)
 
 
 def _ceiling(total: float, pulls: Floats, blur: float) -> float:

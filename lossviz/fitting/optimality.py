@@ -30,13 +30,15 @@ def _can_balance(
     rows: Floats, r: Floats, loss: Loss, pulls: Floats, slack: float, tolerance: float
 ) -> bool:
     """A point at a kink may pull with any slope between those on its two sides."""
-    left, right = loss.gradient(r - slack), loss.gradient(r + slack)
+    left = loss.gradient(r - slack)
+    right = loss.gradient(r + slack)
     low, high = (left, right) if loss.convex else (np.minimum(left, right), np.maximum(left, right))
     for _ in range(6):
         pulls = np.minimum(np.maximum(pulls, low), high)
         if _cancel(rows, pulls, tolerance):
             return True
-        if not np.isfinite(pulls).all() or not np.isfinite(room := high - low).all():
+        room = high - low
+        if not np.isfinite([pulls, room]).all():
             return False
         # Share what is left over among the points, by the room that each has.
         shares = np.linalg.lstsq((rows * room).dot(rows.T), rows.dot(pulls))[0]

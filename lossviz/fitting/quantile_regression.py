@@ -6,18 +6,20 @@ from lossviz.checks import Floats, Indices
 from lossviz.fitting.sampling import scatter, subsample
 from lossviz.fitting.simplex import first_anchors, walk
 
-MAX_ROUNDS = 80
-MANY_ROWS = 3000
+MAX_ROUNDS = 80  # Of zooming in on ties. One is usual, and each gains a factor of 10 or more.
+MANY_ROWS = 3000  # From here on, fitting a sample first saves more than it costs.
 
 
 def minimise(rows: Floats, y: Floats, tau: float) -> tuple[Floats, Floats]:
     """The weights that minimise pinball loss, and the pulls that balance there."""
-    weights, r = np.zeros(len(rows)), -y
+    weights = np.zeros(len(rows))
+    r = -y
     reach = np.abs(y).max() or 1.0
     for _ in range(MAX_ROUNDS):
         # Ties would stall the walk, so a fixed, minute jitter breaks them.
         jittered = 2e-8 * scatter(len(y)) - r.clip(-reach, reach) / reach
-        anchors = (_few_rows if len(y) < MANY_ROWS else _many_rows)(rows, jittered, tau)
+        find_anchors = _few_rows if len(y) < MANY_ROWS else _many_rows
+        anchors = find_anchors(rows, jittered, tau)
         through = np.linalg.inv(rows.take(anchors, axis=1))
         too_high = jittered[anchors].dot(through).dot(rows) > jittered
         weights -= r[anchors].dot(through)
@@ -63,10 +65,8 @@ def _many_rows(rows: Floats, y: Floats, tau: float) -> Indices:
         near[anchors] = True
         kept = np.flatnonzero(near)
         merged = np.array([too_high & ~near, ~too_high & ~near], dtype=float)
-        few_rows, few_y = (
-            np.hstack([rows[:, kept], rows @ merged.T]),
-            np.append(y[kept], merged @ y),
-        )
+        few_rows = np.hstack([rows[:, kept], rows @ merged.T])
+        few_y = np.append(y[kept], merged @ y)
         found = walk(few_rows, few_y, tau, np.searchsorted(kept, anchors))
         if found.max() >= len(kept):  # It anchored on a merged point: too few were kept.
             near |= _nearest(distance, 2 * len(kept))

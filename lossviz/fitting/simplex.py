@@ -12,7 +12,7 @@ import numpy as np
 from lossviz.checks import Floats, Indices
 from lossviz.fitting.sampling import typical_size
 
-MAX_SWINGS = 2000
+MAX_SWINGS = 2000  # Only so that rounding cannot make a cycle last for ever.
 
 
 def walk(rows: Floats, y: Floats, tau: float, anchors: Indices) -> Indices:

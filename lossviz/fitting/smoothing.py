@@ -95,7 +95,8 @@ def _polish(rows: Floats, y: Floats, loss: Smoothed, start: Floats) -> tuple[Flo
     """A wide blur finds the way soonest, but it may also wash out the valley of the start."""
     at_start = _total(rows, y, loss, start)
     blurs = BLURS * _spread(rows, y, start)
-    finest, best = replace(loss, blur=blurs[-1]), start
+    finest = replace(loss, blur=blurs[-1])
+    best = start
     for skipped in 0, 2, 4:
         found, pulls = _follow(rows, y, loss, start, blurs[skipped:])
         if _total(rows, y, loss, found) <= at_start + 1e-7 * abs(at_start):

@@ -28,7 +28,8 @@ def search(rows: Floats, y: Floats, loss: Loss, breaks: Floats, curves: Floats) 
         curves = np.vstack([curves, trials])
         totals = np.append(totals, total_losses(rows, y, loss, trials))
         kept = totals.argsort(kind="stable")[: 4 * VISITS]
-        curves, totals = curves[kept], totals[kept]
+        curves = curves[kept]
+        totals = totals[kept]
     return curves[totals.argmin()]
 
 

@@ -12,7 +12,7 @@ from lossviz.scene.controls import Json, Settings
 from lossviz.scene.stream import Request, changes, compact, render
 
 FOLDER = Path(__file__).parent
-PATIENCE = 4  # Seconds, after which no further slider is begun. Only large uploads need so long.
+TIME_LIMIT = 4  # Seconds, after which no further slider is begun. Only large uploads need so long.
 
 
 def slides(lesson: Lesson, settings: Settings) -> str:
@@ -28,7 +28,8 @@ def slides(lesson: Lesson, settings: Settings) -> str:
 
 def _frames(lesson: Lesson, settings: Settings) -> list[Json]:
     """The saved view, then each slider's stops with the others as saved, each as a patch."""
-    scene, began = lesson.scene, time.monotonic()
+    scene = lesson.scene
+    began = time.monotonic()
     texts = scene.write({**settings, "present": False})
     (saved,) = render(scene, [Request(texts)])
     if saved.get("resume"):  # The file cannot ask again, so it needs finished frames.
@@ -39,7 +40,7 @@ def _frames(lesson: Lesson, settings: Settings) -> list[Json]:
     frames: list[tuple[dict[str, str], Json]] = [({}, saved)]
     kept: set[str] = set()
     for slider in sliders:
-        if kept and time.monotonic() - began > PATIENCE:
+        if kept and time.monotonic() - began > TIME_LIMIT:
             break
         places = [{slider["key"]: stop} for stop in slider["stops"].split()]
         frames += zip(places, render(scene, [Request(texts | p) for p in places]), strict=True)

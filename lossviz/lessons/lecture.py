@@ -58,7 +58,8 @@ def _load(path: Path) -> dict[str, Any]:
 def _step(entry: Any) -> Step:
     if not isinstance(entry, dict):
         raise ValueError("it must begin with a line that reads [[step]]")
-    if unknown := entry.keys() - {"link", "caption", "question", "controls"}:
+    unknown = entry.keys() - {"link", "caption", "question", "controls"}
+    if unknown:
         raise ValueError(f"{min(unknown)!r} is not link, caption, question or controls")
     for key in "link", "caption", "question":
         if not isinstance(entry.get(key, "" if key == "question" else None), str):

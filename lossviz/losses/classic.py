@@ -78,7 +78,7 @@ class Huber(Loss):
     capped = True
 
     @property
-    def seams(self) -> tuple[float, ...]:
+    def knots(self) -> tuple[float, ...]:
         return -self.delta, self.delta
 
     @property

@@ -7,7 +7,8 @@ def number(value: float) -> str:
 
 
 def by_size(limit: float, within: str, beyond: str) -> str:
-    size, edge = r"\lvert r \rvert", number(limit)
+    size = r"\lvert r \rvert"
+    edge = number(limit)
     return _cases(rf"{within} & {size} \le {edge}", f"{beyond} & {size} > {edge}")
 
 

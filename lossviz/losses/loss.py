@@ -17,7 +17,7 @@ from lossviz.losses.parameters import Parameter
 Shape = Literal["quadratic", "piecewise linear", "smooth", "step", "unknown"]
 
 # These describe one particular `value`, so they do not pass to a subclass that has another.
-FACTS = ("gradient", "curvature", "formula", "shape", "convex", "capped", "kinks", "seams")
+FACTS = ("gradient", "curvature", "formula", "shape", "convex", "capped", "kinks", "knots")
 
 
 class Loss(ABC):
@@ -72,7 +72,7 @@ class Loss(ABC):
         return ()
 
     @property
-    def seams(self) -> tuple[float, ...]:
+    def knots(self) -> tuple[float, ...]:
         """The residuals at which one formula smoothly gives way to another."""
         return ()
 

@@ -85,7 +85,7 @@ class Expectile(Loss):
     parameters = (TAU,)
     shape = "smooth"
     convex = True
-    seams = (0.0,)
+    knots = (0.0,)
 
     @property
     def formula(self) -> str:
@@ -123,7 +123,7 @@ class Tukey(Loss):
     capped = True
 
     @property
-    def seams(self) -> tuple[float, ...]:
+    def knots(self) -> tuple[float, ...]:
         return -self.c, self.c
 
     @property

@@ -32,7 +32,8 @@ def sliders(names: Iterable[str], noise: float = 0, **defaults: float) -> Iterat
     """
     needed = {each for name in names for each in LOSSES[name].parameters}
     for each in dict.fromkeys(each for loss in LOSSES.values() for each in loss.parameters):
-        default, decade = defaults.get(each.key, each.usual), 0
+        default = defaults.get(each.key, each.usual)
+        decade = 0
         if noise and each.per_noise and DELTA.per_noise:
             default = significant(each.per_noise * noise, 2)
             decade = round(math.log10(DELTA.per_noise * noise))

@@ -187,7 +187,8 @@ class Typed(Text):
         return {**super().describe(), "kind": "typed"}
 
     def show(self, value: str) -> Json:
-        if reading := self.typeset(value):
+        reading = self.typeset(value)
+        if reading:
             return {"text": self.shown(value), "reading": reading}
         return {"text": self.shown(value)}
 

@@ -76,8 +76,10 @@ def in_focus(settings: Settings) -> int:
 
 def edit(settings: Settings, gesture: Gesture, canvas: Canvas) -> Texts:
     """The changes to `edits` and `chosen` that a gesture makes."""
-    edits, (verb, point, across, up) = read_edits(settings["edits"]), gesture
-    axes, now = (canvas.x_axis, canvas.y_axis), _place(canvas, edits, point)
+    edits = read_edits(settings["edits"])
+    verb, point, across, up = gesture
+    axes = (canvas.x_axis, canvas.y_axis)
+    now = _place(canvas, edits, point)
     if verb == "add":
         point = max([len(canvas.x) - 1, *edits]) + 1
         edits[point] = _value(axes[0], across), _value(axes[1], up)
@@ -87,7 +89,8 @@ def edit(settings: Settings, gesture: Gesture, canvas: Canvas) -> Texts:
     elif now is None:
         return {}
     elif verb == "remove" and point >= 0:
-        edits[point], point = None, NO_POINT
+        edits[point] = None
+        point = NO_POINT
     elif verb == "move":
         edits[point] = _dragged(axes[0], now[0], across), _dragged(axes[1], now[1], up)
     elif verb == "nudge":
@@ -103,7 +106,8 @@ def moved(gesture: Gesture, x: Axis, y: Axis, now: tuple[float, float]) -> tuple
     """Where a handle goes that is now here. It stays within the axes."""
     verb, _, across, up = gesture
     if verb == "nudge":
-        across, up = across + float(x.place(now[0])), up + float(y.place(now[1]))
+        across = across + float(x.place(now[0]))
+        up = up + float(y.place(now[1]))
     return (_value(x, across), _value(y, up)) if verb in ("move", "nudge") else now
 
 
@@ -111,7 +115,8 @@ def _place(canvas: Canvas, edits: Edits, point: int) -> tuple[float, float] | No
     """Where a point is now, or None if there is no such point."""
     in_data = 0 <= point < len(canvas.x)
     first = (canvas.x[point], canvas.y[point]) if in_data else canvas.handles.get(point)
-    if (changed := edits.get(point, (None, None))) is None:
+    changed = edits.get(point, (None, None))
+    if changed is None:
         return None
     x, y = (new if new is not None else first and first[i] for i, new in enumerate(changed))
     return None if x is None or y is None else (x, y)

@@ -53,4 +53,5 @@ class NeedsAnswerError(ValueError):
 
     def __init__(self, question: str, key: str, options: Mapping[str, str | MathML]) -> None:
         super().__init__(question)
-        self.key, self.options = key, options
+        self.key = key
+        self.options = options

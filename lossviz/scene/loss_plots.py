@@ -41,9 +41,9 @@ def add_loss(plots: Mapping[str, Plot], style: str, loss: Loss, named: bool = Tr
 
 
 def exact_grid(r: Axis, loss: Loss) -> Floats:
-    """Residuals at which a line through the loss's values is exact at every seam and jump."""
+    """Residuals at which a line through the loss's values is exact at every knot and jump."""
     hair = (r.high - r.low) * 1e-9
-    special = [*(kink + side * hair for kink in loss.kinks for side in (-1, 1)), *loss.seams]
+    special = [*(kink + side * hair for kink in loss.kinks for side in (-1, 1)), *loss.knots]
     grid = np.concatenate([r.grid(64), [each for each in special if r.low < each < r.high]])
     grid.sort()
     return grid

@@ -102,7 +102,8 @@ class Plot:
             )
 
     def band(self, style: str, left: float, right: float) -> None:
-        low, high = self.y.low, self.y.high
+        low = self.y.low
+        high = self.y.high
         self.add("area", style, [left, right, right, left], [low, low, high, high])
 
     def between(self, style: str, x: Floats, low: Floats, high: Floats, legend: str = "") -> None:
@@ -114,8 +115,10 @@ class Plot:
         """Arrows or segments, each from (x₀, y₀) to (x₁, y₁)."""
         x0, y0, x1, y1 = ends
         x, y = np.empty((2, 2 * np.broadcast(*ends).size))
-        x[::2], y[::2] = x0, y0
-        x[1::2], y[1::2] = x1, y1
+        x[::2] = x0
+        y[::2] = y0
+        x[1::2] = x1
+        y[1::2] = y1
         self.add(kind, style, x, y)
 
     def curve(self, style: str, x: Floats, y: Floats, name: str, near: float = 0.85) -> None:
@@ -150,8 +153,10 @@ class Plot:
 
         By default that is whichever coordinate is off the scale.
         """
-        x, y = np.array(x, float, ndmin=1), np.array(y, float, ndmin=1)
-        across, up = self.x.clip(x), self.y.clip(y)
+        x = np.array(x, float, ndmin=1)
+        y = np.array(y, float, ndmin=1)
+        across = self.x.clip(x)
+        up = self.y.clip(y)
         inside = (across == x) & (up == y)
         if np.count_nonzero(inside) == len(inside):
             self.marks.append(Mark(kind, style, x, y, ids=ids))

@@ -30,14 +30,19 @@ def mark_points(
 
 def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) -> None:
     """Light up one observation in all three plots."""
-    if (i := points.position(focus)) is None:
+    i = points.position(focus)
+    if i is None:
         return
-    x, y, r = points.x[i : i + 1], points.y[i : i + 1], residuals(points, fit, [i])
+    x = points.x[i : i + 1]
+    y = points.y[i : i + 1]
+    r = residuals(points, fit, [i])
     plots["fit"].add("line", "focus", [x[0], x[0]], [y[0], y[0] + r[0]])
     for name, (across, up) in _places(x, y, r, fit.loss).items():
-        if not (plot := plots.get(name)):
+        plot = plots.get(name)
+        if not plot:
             continue
-        across, up = across.clip(plot.x.low, plot.x.high), up.clip(plot.y.low, plot.y.high)
+        across = across.clip(plot.x.low, plot.x.high)
+        up = up.clip(plot.y.low, plot.y.high)
         plot.add("halos", "focus", across, up)
         value = {"fit": r, "penalty": fit.loss.value(r), "gradient": fit.loss.gradient(r)}[name][0]
         words = f"{'residual' if name == 'fit' else name} {number(value)}"
@@ -51,7 +56,8 @@ def mark_pulls(
     pull = -fit.loss.gradient(residuals(points, fit))
     size = np.abs(pull)
     length = 0.2 * (plot.y.high - plot.y.low) * pull[shown] / (size.max() or 1)
-    x, start = points.x[shown], (points.y + fit.residuals)[shown]
+    x = points.x[shown]
+    start = (points.y + fit.residuals)[shown]
     plot.pairs("arrows", "pull", x, start, x, start + length)
     share = size[far].sum() / (size.sum() or 1)
     return Readout("Outliers' pull", f"{share:.0%}", f"from {far.mean():.0%} of the points")

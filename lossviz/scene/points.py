@@ -19,18 +19,23 @@ class Points:
     def __init__(
         self, x: Floats, y: Floats, degree: int, edits: str = "", scale: float = 1
     ) -> None:
-        self.edits, self.scale, count = read_edits(edits), scale, len(x)
+        self.edits = read_edits(edits)
+        self.scale = scale
+        count = len(x)
         changes = {i: place for i, place in self.edits.items() if i >= 0}
         added = sorted(i for i in changes if i >= count)
         ids = np.append(np.arange(count), np.array(added, dtype=np.intp))
         blanks = [math.nan] * len(added)
-        x, y = np.append(x, blanks), np.append(y, blanks)
+        x = np.append(x, blanks)
+        y = np.append(y, blanks)
         for i, place in changes.items():
             for values, value in zip((x, y), place or (math.nan, math.nan), strict=True):
                 if value is not None:
                     values[ids.searchsorted(i)] = value
         kept = ~(np.isnan(x) | np.isnan(y))
-        self.x, self.y, self.ids = x[kept], y[kept] * scale, ids[kept]
+        self.x = x[kept]
+        self.y = y[kept] * scale
+        self.ids = ids[kept]
         self.basis = Basis(self.x, degree)
         self.rounding = 1e-10 * typical_size(self.y - middle(self.y)) + 1e-13 * np.abs(self.y)
         # Dragging one slider leaves most fits as they were.

@@ -45,13 +45,15 @@ class DataInLink(Choice):
 
 def swap_data(scene: "Scene", before: Settings, after: Settings, by_choice: bool) -> Settings:
     """Puts the work on the old data aside. A choice of data also brings back the work on it."""
-    old_name, new_name = scene.data_name(before), scene.data_name(after)
+    old_name = scene.data_name(before)
+    new_name = scene.data_name(after)
     if old_name == new_name:
         return after
     shelf = read_shelf(before)
     earlier = next((entry for entry in shelf if agree(entry, new_name, new_name)), {})
     shelf = [entry for entry in shelf if entry is not earlier]
-    if work := scene.write(before, lambda each: not (each.kept or each.restarts)):
+    work = scene.write(before, lambda each: not (each.kept or each.restarts))
+    if work:
         shelf.insert(0, {**old_name, **work})
     texts = {**scene.write(after), "shelf": write_shelf(shelf)}
     if not by_choice:
@@ -101,7 +103,8 @@ class Scene:
         if strict and refused:
             control, error = refused[0]
             raise ValueError(f"{control.key}: {error}")
-        if strict and (unknown := texts.keys() - settings.keys()):
+        unknown = texts.keys() - settings.keys()
+        if strict and unknown:
             raise ValueError(f"{min(unknown):.40}: no such setting")
         return settings
 
@@ -160,8 +163,9 @@ class Scene:
         return self.finished(self.read(dict(parse_qsl(query)), strict=True))
 
     def finished(self, settings: Settings) -> Frame:
-        while (frame := self.draw(settings)).resume:
-            settings = {**settings, "resume": frame.resume}
+        frame = self.draw(settings)
+        while frame.resume:
+            frame = self.draw({**settings, "resume": frame.resume})
         return frame
 
     def after(self, settings: Settings, action: Sequence[Any]) -> Settings:

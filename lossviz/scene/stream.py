@@ -55,7 +55,8 @@ def read_json(text: str | bytes) -> Json:
 
 
 def read_request(message: Json) -> Request:
-    settings, actions = message.get("settings", {}), message.get("actions", [])
+    settings = message.get("settings", {})
+    actions = message.get("actions", [])
     if not (isinstance(settings, dict) and _all(str, settings.values())):
         raise ValueError('settings must be an object of strings, such as {"delta": "5"}')
     if not (isinstance(actions, list) and _all(list, actions) and len(actions) <= MAX_ACTIONS):
@@ -66,8 +67,10 @@ def read_request(message: Json) -> Request:
 def read_wish(text: str) -> Wish:
     message = read_json(text)
     request = read_request(message)
-    number, received = message.get("id", 0), message.get("received", 0)
-    slider, stops = message.get("slider", ""), message.get("stops", [])
+    number = message.get("id", 0)
+    received = message.get("received", 0)
+    slider = message.get("slider", "")
+    stops = message.get("stops", [])
     if not _all(int, [number, received]):
         raise ValueError("id and received must be whole numbers")
     if not (isinstance(stops, list) and _all(str, [slider, *stops]) and len(stops) <= MAX_AHEAD):

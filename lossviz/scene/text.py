@@ -44,7 +44,7 @@ def least(values: Mapping[Key, float], within: float = 1e-3) -> list[Key]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(names: Sequence[str]) -> str:

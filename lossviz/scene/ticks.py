@@ -36,7 +36,8 @@ def ticks(axis: Axis) -> Ticks:
     if axis.ticks is not None:
         return {value: number(value) for value in axis.ticks}
     if axis.log:
-        first, last = math.ceil(math.log10(axis.low)), math.floor(math.log10(axis.high))
+        first = math.ceil(math.log10(axis.low))
+        last = math.floor(math.log10(axis.high))
         return {10.0**k: number(10.0**k) for k in range(first, last + 1, (last - first) // 5 + 1)}
     if isinstance(axis, TimeAxis):
         return _dates(axis.low, axis.high, axis.form)

@@ -63,7 +63,8 @@ class HalfBrier(Score):
         return sigmoid(error) ** 2 / 2
 
     def slope(self, error: Floats) -> Floats:
-        wrong, right = 1 / (1 + np.exp(-error)), 1 / (1 + np.exp(error))  # Two probabilities.
+        wrong = 1 / (1 + np.exp(-error))  # The probability given to the wrong class.
+        right = 1 / (1 + np.exp(error))
         return wrong**2 * right
 
 
@@ -92,7 +93,8 @@ def train_classifier(
     steps: int = 400,
 ) -> Classifier:
     """Full-batch descent for a logistic model. `start` is the bias, then a weight per column."""
-    points, labels = finite_array("points", points, dimensions=2), finite_array("labels", labels)
+    points = finite_array("points", points, dimensions=2)
+    labels = finite_array("labels", labels)
     same_length(points=points, labels=labels)
     size = points.shape[1] + 1
     start = np.zeros(size) if start is None else finite_array("start", start)
@@ -115,6 +117,7 @@ def train_together(
 def _sign(label: ArrayLike) -> Floats:
     """Turns the logit of class 1 into the logit of the wrong class."""
     labels = np.asarray(label)
-    if (other := labels[(labels != 0) & (labels != 1)]).size:
+    other = labels[(labels != 0) & (labels != 1)]
+    if other.size:
         raise ValueError(f"labels must be 0 or 1, not {other[0]}")
     return 1.0 - 2 * labels

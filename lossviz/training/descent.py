@@ -43,8 +43,10 @@ def descend(
         whole("batch_size", batch_size, 1, 2**32 - 1)
     if not isinstance(optimiser, Optimiser):
         raise ValueError(f"optimiser must be Plain(), Momentum() or Adam(), not {optimiser!r}")
-    basis, y = Basis(x, degree), finite_array("y", y)
-    optimum, problem = fit_basis(basis, y, loss), pose(basis, y, rescale)
+    basis = Basis(x, degree)
+    y = finite_array("y", y)
+    optimum = fit_basis(basis, y, loss)
+    problem = pose(basis, y, rescale)
     sloped = optimum.loss
     if type(sloped).gradient is Loss.gradient:  # Differences need a step that suits the data.
         sloped = Smoothed(sloped, 1e-6 * problem.yardstick)

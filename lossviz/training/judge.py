@@ -25,7 +25,7 @@ HALF = 2 * STRETCH  # A verdict compares this many epochs with as many after the
 LOOK_AHEAD = STRETCH + 2 * HALF
 RUNAWAY = 1e30  # A curve this many times larger than the data has diverged: its path ends there.
 FAR_GONE = 100  # So has one that stays this many times further off than it began.
-WATCHED_POINTS = 200
+WATCHED_POINTS = 200  # More would measure a wobble more finely, and slow each verdict.
 
 
 class Motion(NamedTuple):

@@ -125,11 +125,13 @@ class Focal(Loss):
 
 def best_score(loss: Loss, p: Floats) -> Floats:
     """The score f with the least expected loss, where the class +1 has probability p."""
-    low, high = np.full_like(p, -12), np.full_like(p, 12)
+    low = np.full_like(p, -12)
+    high = np.full_like(p, 12)
     for _ in range(30):
         f = (low + high) / 2
         is_falling = p * loss.gradient(f) < (1 - p) * loss.gradient(-f)
-        low, high = np.where(is_falling, f, low), np.where(is_falling, high, f)
+        low = np.where(is_falling, f, low)
+        high = np.where(is_falling, high, f)
     return f
 
 

@@ -53,7 +53,8 @@ class Run:
         return self.history[-1]
 
     def predict(self, x: ArrayLike) -> Floats:
-        x, basis = real_array("x", x), self.optimum.basis
+        x = real_array("x", x)
+        basis = self.optimum.basis
         if self.problem.rescaled:
             return (self.weights[-1] @ basis.whitening @ basis.at(x.ravel())).reshape(x.shape)[()]
         return polyval(x, self.weights[-1])

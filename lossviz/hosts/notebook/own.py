@@ -36,7 +36,7 @@ class Yours(Loss):
             return call(self.function, r)
 
     @property
-    def seams(self) -> tuple[float, ...]:
+    def knots(self) -> tuple[float, ...]:
         return (0.0,)  # So that it is drawn through its likeliest corner.
 
 

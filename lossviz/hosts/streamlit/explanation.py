@@ -30,7 +30,8 @@ def show(lesson: Lesson, settings: Settings) -> None:
 
 def _ask(lesson: Lesson, question: Question) -> None:
     answers: dict[str, str] = st.session_state.answers
-    key, options = f"{lesson.scene.name}: {question.prompt}", list(question.options)
+    key = f"{lesson.scene.name}: {question.prompt}"
+    options = list(question.options)
     given = answers.get(key) if answers.get(key) in options else None
     with st.container(border=True):
         choice = st.radio(

@@ -55,9 +55,12 @@ class Visitor:
     """At most two jobs at a time: the frame on screen, and one batch of those ahead."""
 
     def __init__(self, socket: WebSocket, scene: Scene, workers: Workers) -> None:
-        self.socket, self.scene, self.workers = socket, scene, workers
+        self.socket = socket
+        self.scene = scene
+        self.workers = workers
         self.wish = Wish([], [], 0, {})
-        self.wished_now, self.wished_ahead = asyncio.Event(), asyncio.Event()
+        self.wished_now = asyncio.Event()
+        self.wished_ahead = asyncio.Event()
         self.on_screen: list[Order] = []  # The latest wish's own frame, if the panel lacks it.
         self.probation = 0  # While it lasts, she gets one frame at a time, from the slow workers.
         self.waiting_turn = False
@@ -97,7 +100,8 @@ class Visitor:
     async def serve_now(self) -> None:
         while await self.wished_now.wait():
             self.wished_now.clear()
-            if orders := self.claim(self.wish.now, len(self.wish.now)):
+            orders = self.claim(self.wish.now, len(self.wish.now))
+            if orders:
                 # The hand has outrun the queue, so what lies just ahead is now urgent as well.
                 if self.waiting_turn:
                     orders += self.claim(self.wish.ahead, self.scene.batch - 1)
@@ -119,7 +123,8 @@ class Visitor:
         orders: list[Order] = []
         while wished and len(orders) < count:
             order = wished.pop(0)
-            if (key := order.request.key) not in self.claimed:
+            key = order.request.key
+            if key not in self.claimed:
                 self.claimed[key] = float("inf")
                 orders.append(order)
         return orders
@@ -174,7 +179,8 @@ class Visitor:
                 reply = []
                 for order, frame in waiting[:12]:
                     reply.append([*order.tag, changes(self.last_frame, frame)])
-                    self.last_frame, self.claimed[order.request.key] = frame, self.replies
+                    self.last_frame = frame
+                    self.claimed[order.request.key] = self.replies
                 await self.socket.send_text(compact(reply))
             waiting = waiting[12:]
             await asyncio.sleep(0)

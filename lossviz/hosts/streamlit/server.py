@@ -62,7 +62,8 @@ def _watch_for_stop() -> None:
 
     def stop(number: int, frame: FrameType | None) -> None:
         loop.call_soon_threadsafe(files.STOPPING.set)
-        if callable(handler := handlers[signal.Signals(number)]):
+        handler = handlers[signal.Signals(number)]
+        if callable(handler):
             handler(number, frame)
 
     for number in handlers:

@@ -37,7 +37,8 @@ def room_for(visitor: str, size: int) -> Iterator[str]:
     discard_abandoned()
     if _refusal(visitor, size):
         discard_abandoned(SAFE_TIME)
-    if refusal := _refusal(visitor, size):
+    refusal = _refusal(visitor, size)
+    if refusal:
         raise ValueError(refusal)
     token = uploads.new_token()
     lease = _leases[token] = Lease(visitor, size, time.monotonic())
@@ -66,7 +67,8 @@ def named_in(requests: Iterable[Request]) -> dict[str, Upload]:
     found = {}
     while tokens:
         token = tokens.pop()
-        if token not in found and (upload := uploads.find(token)):
+        upload = uploads.find(token)
+        if upload and token not in found:
             found[token] = upload
             tokens.add(upload.previous)
     return found

@@ -111,7 +111,8 @@ async def run(
         loans = [loan._replace(content=files[loan.token].content) for loan in loans]
         outcome = await pool.run(limit, worker.work, loans, job, *arguments)
     for token in outcome.plotted:
-        if upload := uploads.find(token):
+        upload = uploads.find(token)
+        if upload:
             upload.take_over()
     return outcome
 

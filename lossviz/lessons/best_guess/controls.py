@@ -38,7 +38,8 @@ def guess_controls(settings: Settings) -> Iterator[Control]:
         yield Slider("skew", "Skew", 0.8, SKEWS)
     yield Choice("loss", "Loss", "squared", catalogue.labels(LOSSES))
     yield from catalogue.sliders([settings["loss"]])
-    axis, minima = model.value_axis(settings), []
+    axis = model.value_axis(settings)
+    minima = []
     with suppress(ValueError):  # With every reading removed there is no minimum.
         minima = [significant(each) for each in model.best_guesses(settings).values()]
     middle = significant(float(np.median(model.unedited(settings))))
@@ -68,7 +69,8 @@ def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
 
 
 def _moved_guess(settings: Settings, gesture: Gesture, axis: Axis) -> float:
-    now, best = settings["guess"], model.best_guesses(settings)[settings["loss"]]
+    now = settings["guess"]
+    best = model.best_guesses(settings)[settings["loss"]]
     if gesture.verb == "nudge":
         wanted = now + gesture.across * (axis.high - axis.low)
         is_caught = min(now, wanted) <= best <= max(now, wanted) and now != significant(best)

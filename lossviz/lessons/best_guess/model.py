@@ -90,7 +90,8 @@ def rival(points: Points, best: Fit) -> float | None:
     """A guess in another valley that is just as good. A loss that is not convex may have one."""
     if best.loss.convex:
         return None
-    y, guess = points.x, float(best.predict(0))
+    y = points.x
+    guess = float(best.predict(0))
     mirrored = y.min() + y.max() - guess
     others = np.unique(np.append(np.add.outer(y, y) / 2, mirrored))
     ceiling = best.objective * (1 + 1e-12)
@@ -110,7 +111,8 @@ def digits(settings: Settings) -> int:
 
 def pulls(loss: Loss, r: Floats) -> Floats:
     """Upwards is positive. At a kink any slope between its sides will do: take the steadiest."""
-    gradients, tied = loss.gradient(r), r == 0
+    gradients = loss.gradient(r)
+    tied = r == 0
     slack = -gradients.sum() / max(tied.sum(), 1)
     sides = loss.gradient(np.array([-1e-300, 1e-300])).round(12)
     return -np.where(tied, slack.clip(*sides), gradients)

@@ -17,14 +17,19 @@ from lossviz.scene.text import number, told_apart
 
 LAYOUT = '"pulls" 1fr "average" 1fr / 1fr'
 NO_SCALE = Axis("", 0, 1, ticks=())
-ROPE, HANDLE = 0.62, 0.9  # Their heights above the number line.
+ROPE = 0.62  # Its height above the number line.
+HANDLE = 0.9
 
 
 def draw(settings: Settings) -> Frame:
-    points, best = model.readings(settings), model.best_guesses(settings)
-    fits, axis = model.best_fits(settings), model.value_axis(settings)
+    points = model.readings(settings)
+    best = model.best_guesses(settings)
+    fits = model.best_fits(settings)
+    axis = model.value_axis(settings)
     fit = fits[settings["loss"]]
-    y, loss, minimum = points.x, fit.loss, best[fit.loss.name]
+    y = points.x
+    loss = fit.loss
+    minimum = best[fit.loss.name]
     # A link holds six digits, so a guess that agrees in those is the minimum itself.
     guess = minimum if settings["guess"] == significant(minimum) else settings["guess"]
     pulls = model.pulls(loss, _misses(guess, y))
@@ -50,7 +55,8 @@ def draw(settings: Settings) -> Frame:
         sentence = f"{_standing(loss, balance, texts['guess'])}: {lowest}."
     if fit.stretch:
         sentence += f" Every guess from {_span(fit.stretch, digits)} is just as good."
-    if (rival := model.rival(points, fit)) is not None:
+    rival = model.rival(points, fit)
+    if rival is not None:
         sentence += f" Another minimum, at {number(rival, digits)}, ties with it."
     return Frame(plots, readouts, sentence, {**best, **balance}, LAYOUT, editable=True)
 
@@ -127,8 +133,9 @@ def _stacked(places: Floats) -> Floats:
 
 
 def _average(y: Floats, fit: Fit, guess: float, minimum: float, axis: Axis, digits: int) -> Plot:
-    loss, texts = fit.loss, told_apart({"guess": guess, "least": minimum}, digits)
-    corners = np.add.outer(np.add.outer(y, loss.kinks + loss.seams), [-1e-9, 1e-9]).ravel()
+    loss = fit.loss
+    texts = told_apart({"guess": guess, "least": minimum}, digits)
+    corners = np.add.outer(np.add.outer(y, loss.kinks + loss.knots), [-1e-9, 1e-9]).ravel()
     grid = np.unique(axis.clip(np.concatenate([axis.grid(), corners, [minimum]])))
     heights = loss.value(grid[:, None] - y).mean(axis=1)
     here, least = (loss.value(_misses(value, y)).mean() for value in (guess, minimum))
@@ -146,10 +153,13 @@ def _average(y: Floats, fit: Fit, guess: float, minimum: float, axis: Axis, digi
     plot.add("line", loss.name, grid, scaled(heights))
     plot.upright("guide", guess)
     plot.dots(f"{loss.name} big", guess, scaled(here), says=lambda *_: texts["guess"])
-    arrow = "← " * (minimum < axis.low) + "{}" + " →" * (minimum > axis.high)
-    if axis.low <= minimum <= axis.high:
+    if minimum < axis.low:
+        lowest = f"← {lowest}"
+    elif minimum > axis.high:
+        lowest = f"{lowest} →"
+    else:
         plot.dots(loss.name, minimum, scaled(least), kind="halos")
-    plot.text(loss.name, minimum, scaled(least), arrow.format(lowest))
+    plot.text(loss.name, minimum, scaled(least), lowest)
     return plot
 
 

@@ -39,7 +39,8 @@ LOSSES = {
 }
 COUNT = 60
 SCATTER = np.random.default_rng(3).normal(0, [0.6, 0.9], (COUNT, 2))
-ACROSS, UP = Axis("", -9, 4, ticks=()), Axis("", -4, 7, ticks=())
+ACROSS = Axis("", -9, 4, ticks=())
+UP = Axis("", -4, 7, ticks=())
 MARGIN = Axis("← wrong side\u2003margin\u2003right side →", -3, 3)
 STRAY = -1
 CHANCES = np.linspace(0.01, 0.99, 50)
@@ -79,18 +80,18 @@ def _boundary(loss: Loss, crosses: int, stray: tuple[float, ...] = ()) -> Floats
 
 
 def draw(settings: Settings) -> Frame:
-    crosses, stray, losses = (
-        settings["crosses"],
-        (settings["x"], settings["y"]),
-        losses_of(settings),
-    )
+    crosses = settings["crosses"]
+    stray = (settings["x"], settings["y"])
+    losses = losses_of(settings)
     points, labels = data(crosses)
     plot = Plot("Each loss's boundary", ACROSS, UP)
     plot.description = "Two classes, one mislabelled point, and the boundary that each loss draws."
     for kind, label, name in ("dots", -1, "−1"), ("crosses", 1, "+1"):
         x, y = points[labels == label].T
         plot.add(kind, "data", x, y, f"class {name}")
-    readouts, turns, found = [], {}, {}
+    readouts = []
+    turns = {}
+    found = {}
     for row, (name, loss) in enumerate(losses.items()):
         weights = _boundary(loss, crosses, stray)
         _draw_boundary(plot, loss.name, loss.label, weights, near=0.95 - 0.13 * row)
@@ -182,7 +183,8 @@ def _sentence(losses: dict[str, Loss], turns: dict[str, float]) -> str:
         parts.append(f"The ringed cross turns the boundary of {', and that of '.join(told)}.")
     elif degrees:
         parts.append("The ringed cross turns no boundary by as much as a degree.")
-    if undivided := [loss.label for name, loss in losses.items() if name not in turns]:
+    undivided = [loss.label for name, loss in losses.items() if name not in turns]
+    if undivided:
         parts.append(
             f"For {listed(undivided)} loss there is no turn to measure: with that cross or "
             "without it, all the points are called one class."

@@ -26,7 +26,8 @@ STEP = Axis("Step", 0, STEPS)
 CHARTED = np.array([*range(0, 200, 10), *range(200, STEPS, 100)])
 SHADES = logit(np.array([0.5, 0.6, 0.75, 0.9]))  # A deeper shade begins at each of these.
 STEP_STOPS = quickening_stops(STEPS)
-STARTS, RATES = even_stops(0, 1, 0.01), log_stops(0.05, 5)
+STARTS = even_stops(0, 1, 0.01)
+RATES = log_stops(0.05, 5)
 
 
 def race_controls() -> Iterator[Control]:
@@ -62,10 +63,13 @@ def _draw(settings: Settings, models: dict[str, Classifier]) -> Frame:
     steps = np.append(CHARTED[step > CHARTED], step)
     accuracy = Plot("Accuracy", STEP, Axis("", 0, 1.05, ticks=(0, 0.5, 1)))
     accuracy.description = f"The accuracy of both models, up to step {step:,}."
-    plots, readouts, facts = {}, [], {}
+    plots = {}
+    readouts = []
+    facts = {}
     for name, (label, _) in RUNNERS.items():
         model = models[name]
-        shares, nll = model.accuracy(steps), float(model.nll(step))
+        shares = model.accuracy(steps)
+        nll = float(model.nll(step))
         accuracy.add("line", name, steps, shares)
         accuracy.dots(f"{name} big", step, shares[-1])
         accuracy.text(name, step, shares[-1], label)
@@ -84,7 +88,8 @@ def _draw(settings: Settings, models: dict[str, Classifier]) -> Frame:
 def _boundary(style: str, title: str, weights: Floats) -> Plot:
     """The plane is shaded in the colour of the class predicted, deeper where the model is surer."""
     plot = Plot(title, Axis("", -1.6, 2.6, ticks=()), Axis("", -1.2, 1.7, ticks=()))
-    if length := np.hypot(*weights[1:]):  # With no weights there is no boundary yet.
+    length = np.hypot(*weights[1:])
+    if length:  # With no weights there is no boundary yet.
         normal = weights[1:] / length
         along = 4 * normal[::-1] * [1, -1]
 

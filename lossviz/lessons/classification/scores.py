@@ -13,7 +13,8 @@ from lossviz.training.classifiers import CrossEntropy, HalfBrier, logit, sigmoid
 
 REPORTS = (0.0001, 0.0003, 0.001, 0.003, *PERCENTS, 0.997, 0.999, 0.9997, 0.9999)
 LOGITS = np.sinh(np.linspace(-3, 3, 121))
-ENTROPY, BRIER = CrossEntropy(), HalfBrier()
+ENTROPY = CrossEntropy()
+BRIER = HalfBrier()
 # The Brier score is not halved, except where its gradient is compared.
 SCORES = (("entropy", "Cross-entropy", ENTROPY, 1), ("squared", "Brier", BRIER, 2))
 
@@ -23,10 +24,12 @@ def mistake_controls() -> Iterator[Control]:
 
 
 def draw_mistake(settings: Settings) -> Frame:
-    report, given = settings["report"], Axis("Probability given to what happened", -0.02, 1.02)
+    report = settings["report"]
+    given = Axis("Probability given to what happened", -0.02, 1.02)
     penalty = Plot("What it costs", given, Axis("", -0.3, 10))
     pull = Plot("How hard it pulls on the logit", given, Axis("", -0.03, 1.1))
-    readouts, facts = [], {}
+    readouts = []
+    facts = {}
     for style, name, score, factor in SCORES:
         cost = facts[f"{style}_penalty"] = factor * float(score.value(logit(report), 1))
         slope = facts[f"{style}_gradient"] = float(score.gradient(logit(report), 1))
@@ -58,13 +61,15 @@ def score_controls() -> Iterator[Control]:
 
 
 def draw_expected(settings: Settings) -> Frame:
-    truth, report = settings["truth"], settings["report"]
+    truth = settings["truth"]
+    report = settings["report"]
     entropy = float(ENTROPY.expected(logit(truth), truth))
     plot = Plot("Expected loss", Axis("Reported probability", -0.02, 1.02), Axis("", 0, 3))
     plot.description = "Both scores are least at the true probability. The error rate is flat."
     plot.between("entropy", np.array([0, 1]), np.zeros(2), np.full(2, entropy), "entropy")
     plot.upright("truth", truth, "truth")
-    accuracy = 0.5 if report == 0.5 else truth if report > 0.5 else 1 - truth
+    says_one = float(np.heaviside(report - 0.5, 0.5))  # At exactly ½ it tosses a coin.
+    accuracy = says_one * truth + (1 - says_one) * (1 - truth)
     steps = np.array([0, 0.15, 0.3, 0.5, 0.5, 0.7, 0.85, 1])
     plot.curve("threshold thin", steps, np.repeat([truth, 1 - truth], 4), "Error rate", near=0.15)
     plot.dots("threshold big", report, 1 - accuracy)

@@ -106,7 +106,8 @@ def _draw_gap(plot: Plot, delta: float) -> None:
 
 def _cards(settings: Settings, scores: dict[str, float]) -> list[Readout]:
     """A click on one shows or hides its curve."""
-    note, hidden = "average bill" if settings["real"] else "from the truth", set(settings["hide"])
+    note = "average bill" if settings["real"] else "from the truth"
+    hidden = set(settings["hide"])
     return [
         Readout(
             LOSSES[name].label,

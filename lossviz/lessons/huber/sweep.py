@@ -30,7 +30,9 @@ def _scores(sampled: Sample, real: bool) -> list[float]:
 
 
 def draw(settings: Settings) -> Frame:
-    sampled, delta, real = sample(settings), settings["delta"], settings["real"]
+    sampled = sample(settings)
+    delta = settings["delta"]
+    real = settings["real"]
     swept = SWEPT[int(sampled.points.scale)]
     scores = _scores(sampled, real)
     levels = {name: _score(sampled, LOSSES[name](), real) for name in ("squared", "absolute")}

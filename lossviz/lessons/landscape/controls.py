@@ -14,10 +14,12 @@ from lossviz.scene.stops import log_stops
 from lossviz.training.descent import stable_rate
 from lossviz.training.run import Run
 
-DOT, ENDS = -1, (-2, -3)
+DOT = -1
+ENDS = (-2, -3)
 ENDS_AT = (-1.0, 1.0)  # The centred x of the line's two handles.
 OPTIMISERS = {"plain": "Plain", "batches": "Mini-batches", "momentum": "Momentum", "adam": "Adam"}
-RATES, SIZES = log_stops(0.005, 5), log_stops(0.02, 10)
+RATES = log_stops(0.005, 5)
+SIZES = log_stops(0.02, 10)
 
 
 def landscape_controls(settings: Settings) -> Iterator[Control]:
@@ -73,6 +75,7 @@ def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
         which = ENDS.index(gesture.handle)
         ends = Y_AXIS.clip(ends).tolist()
         ends[which] = moved(gesture, X_AXIS, Y_AXIS, (0, ends[which]))[1]
-        slope, height = (ends[1] - ends[0]) / 2, (ends[1] + ends[0]) / 2
+        slope = (ends[1] - ends[0]) / 2
+        height = (ends[1] + ends[0]) / 2
     start = {"slope": f"{slope:.3f}", "height": f"{height:.3f}"}
     return {**start, "step": "0", "chosen": str(gesture.handle)}

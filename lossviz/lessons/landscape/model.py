@@ -24,10 +24,11 @@ OFFSET = 3  # The mean of x, unless it is centred.
 X = np.array([-1.6, -1.3, -1.0, -0.7, -0.4, -0.1, 0.2, 0.5, 1.1, 0.7, 1.2, 1.5])
 Y = np.array([-1.2, -1.7, -0.6, -0.9, 0.1, -0.5, 0.6, 0.3, 1.4, -2.2, -2.9, -3.1])
 NOISE = 0.35  # Of the nine. It stays when points are moved, so "there" always looks the same.
-X_AXIS, Y_AXIS = Axis("x", -2, 2), Axis("y", -6, 6)
+X_AXIS = Axis("x", -2, 2)
+Y_AXIS = Axis("y", -6, 6)
 SLOPES = Axis("Slope", -3.5, 3.5)
 INTERCEPTS = {0: Axis("Intercept", -3.5, 2.5), OFFSET: Axis("Intercept", -9, 9)}
-GRID = 72
+GRID = 72  # A finer one would sharpen the contours' corners, at a cost that grows as its square.
 # Closer together near the bottom, where the shape matters most.
 CONTOURS = (np.arange(1.5, 12) / 8.5) ** 2
 
@@ -35,7 +36,9 @@ CONTOURS = (np.arange(1.5, 12) / 8.5) ** 2
 class Landscape:
     def __init__(self, loss: Loss, edits: str, offset: int) -> None:
         centred = Points(X, Y, 1, edits)
-        self.ids, self.loss, self.offset = centred.ids, loss, offset
+        self.ids = centred.ids
+        self.loss = loss
+        self.offset = offset
         self.points = Points(centred.x + offset, centred.y, 1)
         self.best: Fit = self.points.fit(loss)
         self.problem = pose(self.points.basis, self.points.y, noise=NOISE)
@@ -55,7 +58,8 @@ class Landscape:
         slopes = slope + _crowded(SLOPES.high + abs(slope) + 1)[:, None] + np.zeros(GRID)
         middle = intercept + self.offset * slope
         intercepts = middle + _crowded(8 + abs(middle)) - self.offset * slopes
-        heights, lowest = self.height(slopes, intercepts), self.best.objective
+        heights = self.height(slopes, intercepts)
+        lowest = self.best.objective
         aside = np.array([-3, 3])
         rise = self.height(slope + aside, intercept - self.offset * aside).max() - lowest
         levels = [level for level in lowest + CONTOURS * rise if level < heights.max()]

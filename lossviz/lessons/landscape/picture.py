@@ -48,7 +48,9 @@ def draw(settings: Settings) -> Frame:
         "best": mean_loss(ground.points, ground.best, ground.loss),
         "last": _height(ground, run),
     }
-    ending, texts, note = _ending(run), told_apart(heights), f"mean {ground.loss.label} loss"
+    ending = _ending(run)
+    texts = told_apart(heights)
+    note = f"mean {ground.loss.label} loss"
     if ending == "diverged":
         texts["last"] = "diverged"
     readouts = [
@@ -90,7 +92,10 @@ def _map(ground: Landscape, run: Run, slope: float, intercept: float) -> Plot:
         plot.marks.append(Mark("rings", f"{style} cloud", x, y, breaks=breaks))
     if ground.loss.kinks or getattr(ground.loss, "delta", SHARP) < SHARP:
         # A crease holds all the lines that pass through one point.
-        x, y, low, high = ground.points.x, ground.points.y, SLOPES.low, SLOPES.high
+        x = ground.points.x
+        y = ground.points.y
+        low = SLOPES.low
+        high = SLOPES.high
         plot.pairs("segments", f"{style} faint cloud", low, y - low * x, high, y - high * x)
     path = _on_the_map(plot, run.weights)
     plot.add("line", "yours thin", *path)
@@ -113,10 +118,13 @@ def _on_the_map(plot: Plot, weights: Floats) -> Floats:
 
 
 def _fit(ground: Landscape, slope: float, intercept: float) -> Plot:
-    low, high = model.X_AXIS.low + ground.offset, model.X_AXIS.high + ground.offset
+    low = model.X_AXIS.low + ground.offset
+    high = model.X_AXIS.high + ground.offset
     plot = Plot("One line", Axis("x", low, high), model.Y_AXIS)
     plot.description = f"Points, the line at the map's ring, and the {best(ground.best, 'line')}."
-    x, y, grid = ground.points.x, ground.points.y, plot.x.grid(20)
+    x = ground.points.x
+    y = ground.points.y
+    grid = plot.x.grid(20)
     plot.curve(f"{ground.loss.name} ghost", grid, ground.best.predict(grid), best(ground.best), 0.9)
     plot.pairs("segments", "quiet thin", x, y, x, intercept + slope * x)
     plot.add("line", "yours given", grid, intercept + slope * grid)

@@ -16,7 +16,8 @@ def surface_plot(ground: Landscape, run: Run, step: int) -> Plot:
     plot.description = (
         "The mean loss as a surface, with the path of descent on it. Drag to turn it."
     )
-    slopes, intercepts = plot.x.grid(29), plot.y.grid(29)
+    slopes = plot.x.grid(29)
+    intercepts = plot.y.grid(29)
     heights = ground.height(*np.meshgrid(slopes, intercepts))
     path = run.weights[:, ::-1].T
     path = path[:, (plot.x.clip(path[0]) == path[0]) & (plot.y.clip(path[1]) == path[1])]

@@ -9,7 +9,8 @@ from lossviz.lessons.noise.theory import WIDER
 from lossviz.scene.points import Points
 
 COUNT = 300
-SAMPLES, SIZE = 2000, 50
+SAMPLES = 2000
+SIZE = 50
 
 
 @lru_cache(maxsize=8)
@@ -49,12 +50,14 @@ def estimates(kind: str, share: float, seed: int, delta: float) -> dict[str, Flo
 
 def huber_centres(samples: Floats, medians: Floats, delta: float) -> Floats:
     """Newton's method on every sample at once, since fitting each alone would be too slow."""
-    centres, unsettled = medians.copy(), np.arange(len(samples))
+    centres = medians.copy()
+    unsettled = np.arange(len(samples))
     for _ in range(50):
         misses = centres[unsettled, None] - samples[unsettled]
         pulls = misses.clip(-delta, delta)
         steps = pulls.sum(axis=1) / np.maximum(np.count_nonzero(pulls == misses, axis=1), 1)
         centres[unsettled] -= steps
-        if not len(unsettled := unsettled[np.abs(steps) > 1e-5]):
+        unsettled = unsettled[np.abs(steps) > 1e-5]
+        if not len(unsettled):
             break
     return centres

@@ -57,10 +57,14 @@ def noise_controls(settings: Settings) -> Iterator[Control]:
 
 
 def draw(settings: Settings) -> Frame:
-    kind, seed, delta = settings["noise"], settings["seed"], settings["delta"]
+    kind = settings["noise"]
+    seed = settings["seed"]
+    delta = settings["delta"]
     share = settings["share"] / 100 if kind == "contaminated" else 0
-    points, loss = model.sample(kind, share, seed), catalogue.make(settings["loss"], settings)
-    fit, found = points.fit(loss), model.estimates(kind, share, seed, delta)
+    points = model.sample(kind, share, seed)
+    loss = catalogue.make(settings["loss"], settings)
+    fit = points.fit(loss)
+    found = model.estimates(kind, share, seed, delta)
     seen = {name: model.SIZE * float(np.mean(each**2)) for name, each in found.items()}
     errors = {name: rms(each) for name, each in found.items()}
     exact = theory.variances(theory.noise(kind, share), delta)
@@ -125,7 +129,8 @@ def _belief(fit: Fit) -> Plot:
     plot.add("area", "bars data", np.repeat(EDGES, 2), np.array([0, *np.repeat(heights, 2), 0]))
     # Their bars are too low to see, though they are the point.
     far = np.flatnonzero(np.abs(fit.residuals) > FAR)
-    across, up = RESIDUAL.clip(fit.residuals[far]), 0.04 + 0.08 * scatter(model.COUNT)[far]
+    across = RESIDUAL.clip(fit.residuals[far])
+    up = 0.04 + 0.08 * scatter(model.COUNT)[far]
     plot.add("dots", "alarm given", across, up, f"beyond ±{FAR}")
     r = np.sort(np.append(RESIDUAL.grid(129), loss.kinks))
     if loss.convex:
@@ -142,7 +147,8 @@ def _spread(found: dict[str, Floats], errors: dict[str, float]) -> Plot:
     plot = Plot(title, Axis("Error of the guess", -0.8, 0.65), Axis("", -2.5, 0.5, ticks=()))
     plot.description = "Some of the guesses, and a bar of one typical error to either side."
     for row, (name, label) in enumerate(ESTIMATES.items()):
-        guesses, reach = plot.x.clip(found[name][:DOTS]), min(errors[name], plot.x.high)
+        guesses = plot.x.clip(found[name][:DOTS])
+        reach = min(errors[name], plot.x.high)
         plot.add("dots", f"{name} small", guesses, 0.35 * scatter(DOTS) - 0.3 - row)
         kind = "arrows" if reach < errors[name] else "segments"
         plot.pairs(kind, f"{name} thick", 0, 0.25 - row, [-reach, reach], 0.25 - row)
@@ -171,7 +177,8 @@ def _fit(points: Points, fit: Fit) -> Plot:
 
 
 def draw_crossings(settings: Settings) -> Frame:
-    delta, shares = settings["delta"], np.linspace(0, 0.2, 41)
+    delta = settings["delta"]
+    shares = np.linspace(0, 0.2, 41)
     found = [theory.variances(theory.noise("contaminated", each), delta) for each in shares]
     plot = Plot(
         "Variance × n, in theory", Axis("% of readings 3× as noisy", 0, 20), Axis("", 0.9, 2.7)

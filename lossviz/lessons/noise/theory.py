@@ -84,5 +84,5 @@ def _boundary(holds: Callable[[float], bool], low: float, high: float) -> float:
 def area(loss: Loss, beyond: float = 0) -> float:
     """Under exp(−loss), where r is further from zero than this. The loss must be unbounded."""
     far = 10 + 30 / loss.gradient(np.array([10.0])).item()
-    ends = sorted({beyond, *(each for each in (*loss.seams, 10) if each > beyond), far})
+    ends = sorted({beyond, *(each for each in (*loss.knots, 10) if each > beyond), far})
     return 2 * sum(integral(lambda r: np.exp(-loss.value(r)), *piece) for piece in pairwise(ends))

@@ -42,7 +42,10 @@ def draw(settings: Settings) -> Frame:
     for plot in plots.values():
         plot.upright("guide", error)
     crowding = " optional" if len(losses) > 5 else ""  # The cards have the values too.
-    readouts, costs, ratios, pulls = [], {}, {}, {}
+    readouts = []
+    costs = {}
+    ratios = {}
+    pulls = {}
     for name, loss in losses.items():
         costs[name], one_degree = loss.value(misses)
         pulls[name] = loss.gradient(misses)[0]
@@ -50,7 +53,8 @@ def draw(settings: Settings) -> Frame:
             plot.dots(f"{name} big{crowding}", error, height, says=lambda _, y: number(y, 4))
             if plot.x.clip(error) == error and plot.y.clip(height) == height and len(losses) < 4:
                 plot.text(name, error, height, number(height, 4))
-        value, note = f"costs {number(costs[name])}", "A 1° miss is free"
+        value = f"costs {number(costs[name])}"
+        note = "A 1° miss is free"
         if one_degree:
             ratios[name] = costs[name] / one_degree
             value = f"{number(ratios[name])}×"
@@ -65,7 +69,7 @@ def draw(settings: Settings) -> Frame:
 
 
 def _point_out_far_sizes(plot: Plot, losses: dict[str, Loss], settings: Settings) -> None:
-    """A seam or a jump beyond the axis leaves no trace on the curve, so say where it went."""
+    """A knot or a jump beyond the axis leaves no trace on the curve, so say where it went."""
     sizes = {each: name for name, loss in losses.items() for each in loss.parameters}
     for size, name in sizes.items():
         if size.in_units_of_y and settings[size.key] > plot.x.high:

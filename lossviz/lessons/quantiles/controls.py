@@ -42,7 +42,8 @@ def quantile_controls(settings: Settings) -> Iterator[Control]:
 
 def _her_choices(settings: Settings) -> Texts:
     """Each data set suggests its own costs and degree, but those that she has set suit any."""
-    story, texts = STORIES[settings["data"]], {}
+    story = STORIES[settings["data"]]
+    texts = {}
     if settings["degree"] != story.degree:
         texts["degree"] = str(settings["degree"])
     low, high = story.costs
@@ -55,14 +56,17 @@ def _her_choices(settings: Settings) -> Texts:
 
 def _same_tau(settings: Settings) -> dict[str, str]:
     """The settings from before a switch of `by`, in the form that it switches to."""
-    tau, low, high = pinball(settings).tau, settings["low"], settings["high"]
+    tau = pinball(settings).tau
+    low = settings["low"]
+    high = settings["high"]
     if abs(low / (low + high) - tau) > 1e-5:
         low, high = costs(settings)
     return {"low": f"{low:g}", "high": f"{high:g}", "tau": f"{tau:.5g}"}
 
 
 def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
-    story, data = STORIES[settings["data"]], sample({**settings, "edits": ""})[0]
+    story = STORIES[settings["data"]]
+    data = sample({**settings, "edits": ""})[0]
     if gesture.handle == SLICE:
         start = float(story.x.place(settings["at"])) if gesture.verb != "move" else 0
         wanted = story.x.share(start + gesture.across)

@@ -97,7 +97,8 @@ def _sample(
 
 
 def sample(settings: Settings) -> tuple[datasets.SpreadDataset, Points]:
-    count, seed = settings.get("count", 0), settings.get("seed", 0)
+    count = settings.get("count", 0)
+    seed = settings.get("seed", 0)
     return _sample(settings["data"], count, seed, settings["degree"], settings["edits"])
 
 

@@ -29,7 +29,9 @@ LAYOUT = '"fit slice" 1fr "fit penalty" 1fr / 3fr 2fr'
 
 
 def draw(settings: Settings) -> Frame:
-    story, loss, (low, high) = STORIES[settings["data"]], pinball(settings), costs(settings)
+    story = STORIES[settings["data"]]
+    loss = pinball(settings)
+    low, high = costs(settings)
     data, points = sample(settings)
     losses: dict[str, Loss] = {"squared": Squared(), "absolute": Absolute(), "pinball": loss}
     fits = {name: points.fit(each) for name, each in losses.items()}

@@ -16,7 +16,8 @@ SWEPT = (0.1, 1, 5, 50)
 
 def draw(settings: Settings) -> Frame:
     data = readings(settings["spikes"], settings["seed"])[0]
-    spikes, offset = data.outliers, data.y - data.truth(data.x)
+    spikes = data.outliers
+    offset = data.y - data.truth(data.x)
 
     def run(loss: Loss) -> Run:
         return train_alone(job(settings, loss)).run.until(settings["epoch"])

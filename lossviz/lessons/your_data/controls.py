@@ -120,7 +120,8 @@ def _with_points(settings: Settings, texts: Texts) -> Texts:
 
 def _source_controls(settings: Settings) -> Iterator[Control]:
     yield File("upload", "Your own data", "", name=uploads.name, private=True, kept=True)
-    if upload := uploads.find(settings["upload"]):
+    upload = uploads.find(settings["upload"])
+    if upload:
         for control in reading.file_controls(settings, upload):
             yield replace(control, private=True, kept=True)
     offered = {name: each.label for name, each in BUILT_IN.items()}

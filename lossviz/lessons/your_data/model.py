@@ -54,7 +54,8 @@ BUILT_IN = {
 DAY = 86400
 TIME_UNITS = {"years": 365.25 * DAY, "days": DAY, "hours": 3600, "seconds": 1}
 DENSE = 1500  # With more points than this, the plot is thinned.
-GRIDS, MOST_PATCHES = (400, 280, 200, 140, 95), 5500
+GRIDS = (400, 280, 200, 140, 95)
+MOST_PATCHES = 5500
 
 
 @dataclass(eq=False)
@@ -77,7 +78,8 @@ class Source:
 
     def __post_init__(self) -> None:
         for name, values in (self.x_name, self.x), (self.y_name, self.y):
-            if (largest := np.abs(values).max()) and not 1e-60 < largest < 1e60:
+            largest = np.abs(values).max()
+            if largest and not 1e-60 < largest < 1e60:
                 raise ValueError(f"{name} has numbers of size {largest:.0e}: change its units")
         if self.dates and not self.x_form:
             self.x_form = "time of day" if _is_clock_log(self.x) else "date"
@@ -127,7 +129,8 @@ class Source:
         low, high = np.quantile(self.y, [0.1, 0.9], method="nearest")
         near = self.y[np.abs(self.y - (low + high) / 2) <= (4 * (high - low) or np.inf)]
         room = 3 * (high - low)  # On the outliers' side, where the squared fit goes.
-        least, most = max(near.min() - room, self.y.min()), min(near.max() + room, self.y.max())
+        least = max(near.min() - room, self.y.min())
+        most = min(near.max() + room, self.y.max())
         return {
             "auto": _axis(self.y_name, _padded(least, most, 0.08), self.y_form),
             "full": _axis(self.y_name, _padded(self.y.min(), self.y.max(), 0.08), self.y_form),
@@ -141,7 +144,8 @@ class Source:
             far = np.flatnonzero(outliers(fit(self.x, self.y, Absolute(), degree)))
             spots = _one_per_cell(across[far], up[far], GRIDS[0])
             for cells in GRIDS:  # As fine as can be drawn, or the dense middle would look empty.
-                if len(patches := _one_per_cell(across, up, cells)) <= MOST_PATCHES:
+                patches = _one_per_cell(across, up, cells)
+                if len(patches) <= MOST_PATCHES:
                     break
             self._visible[degree, view] = np.union1d(patches, far[spots])
         return self._visible[degree, view]

@@ -36,11 +36,13 @@ from lossviz.scene.points import Points
 from lossviz.scene.scene import Gesture, Scene
 from lossviz.scene.text import listed, number
 
-ROUGH_ABOVE, ROUGH_ROWS = 20_000, 2000  # A loss that is not convex is too slow to drag on more.
+ROUGH_ABOVE = 20_000  # Rows. A loss that is not convex is too slow to drag on more,
+ROUGH_ROWS = 2000  # so its first frame is fitted to this many.
 
 
 def draw(settings: Settings) -> Frame:
-    data, points = source(settings), points_of(settings)
+    data = source(settings)
+    points = points_of(settings)
     if settings["line"] and not settings["optimum"]:
         return _by_hand(settings, data, points)
     losses = losses_of(settings)
@@ -65,7 +67,8 @@ def draw(settings: Settings) -> Frame:
     if settings["line"]:
         yours = by_hand.mark_line(plots["fit"], points, shown, judge.loss)
         card, comparison = by_hand.beside_the_best(yours, points, judge)
-        readouts, sentence = [*readouts, card], sentence if rough else comparison
+        readouts = [*readouts, card]
+        sentence = sentence if rough else comparison
     if settings["pulls"]:
         robust = fits.get(robust_name(settings)) or points.fit(catalogue.make("huber", settings))
         some = shown[:: len(shown) // 300 + 1]
@@ -104,8 +107,10 @@ def _data_plot(settings: Settings, data: Source, showing: str) -> Plot:
 def _axes_for(data: Source, losses: dict[str, Loss]) -> LossAxes:
     if "yours" in losses:
         return _axes_around(losses["yours"], 8 * data.noise)
-    reach, powers = 8 * data.noise, {loss.power for loss in losses.values()}
-    penalty, pull = max(reach**p / p for p in powers), max(reach ** (p - 1) for p in powers)
+    reach = 8 * data.noise
+    powers = {loss.power for loss in losses.values()}
+    penalty = max(reach**p / p for p in powers)
+    pull = max(reach ** (p - 1) for p in powers)
     return loss_axes(reach, penalty, 1.1 * pull)
 
 
@@ -121,12 +126,10 @@ def _axes_around(loss: Loss, reach: float) -> LossAxes:
 
 
 def _card(points: Points, fit: Fit, unseen: str | None, judge: Loss) -> Readout:
-    label, style, trained = fit.loss.title, fit.loss.name, number(mean_loss(points, fit, judge))
-    measure = "of your loss" if judge.name == "yours" else f"{judge.title} loss"
-    if unseen is None:
-        return Readout(label, trained, f"mean {measure}", style)
-    note = f"cost on unseen points (training: {trained} {measure})"
-    return Readout(label, unseen, note, style)
+    if unseen:
+        return Readout(fit.loss.title, unseen, "cost on unseen points", fit.loss.name)
+    trained = number(mean_loss(points, fit, judge))
+    return Readout(fit.loss.title, trained, f"mean {judge.title} loss", fit.loss.name)
 
 
 def _sentence(

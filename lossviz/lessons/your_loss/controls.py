@@ -52,7 +52,8 @@ def loss_of(settings: Settings) -> Written | Sketched:
 def on_gesture(settings: Settings, gesture: Gesture) -> Texts:
     if gesture.handle not in HANDLES or settings["by"] != "hand":
         return {}
-    pulls, index = list(model.read_pulls(settings["pulls"])), HANDLES.index(gesture.handle)
+    pulls = list(model.read_pulls(settings["pulls"]))
+    index = HANDLES.index(gesture.handle)
     _, pull = moved(gesture, AXES[0], AXES[2], (KNOTS[index], pulls[index]))
     side = float(np.sign(KNOTS[index]))  # A pull away from the data would leave no minimum.
     pulls[index] = round(side * min(max(side * pull, 0), STRONGEST), 2)

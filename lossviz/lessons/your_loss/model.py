@@ -44,7 +44,8 @@ class Sketched(Loss):
     def corners(self) -> tuple[Floats, Floats, Floats]:
         """Residuals, with the gradient and the value at each."""
         middle = len(KNOTS) // 2
-        r, pulls = np.insert(KNOTS, middle, 0), np.insert(self.pulls, middle, 0.0)
+        r = np.insert(KNOTS, middle, 0)
+        pulls = np.insert(self.pulls, middle, 0.0)
         areas = np.cumsum([0, *(np.diff(r) * (pulls[1:] + pulls[:-1]) / 2)])
         return r, pulls, areas - areas[middle]
 

@@ -46,7 +46,8 @@ def draw_together(every: Sequence[Settings]) -> Sequence[Frame | ValueError]:
 
 
 def _draw_all(every: Sequence[Settings]) -> list[Frame]:
-    losses, rates = list(map(loss_of, every)), [settings["lr"] for settings in every]
+    losses = list(map(loss_of, every))
+    rates = [settings["lr"] for settings in every]
     with np.errstate(all="ignore"):  # A student's formula may overflow anywhere.
         return list(map(_draw, every, losses, training.train(losses, rates) if every else []))
 
@@ -67,10 +68,12 @@ def _draw(settings: Settings, loss: Written | Sketched, weights: Floats) -> Fram
     facts["first_pull"] = float(np.abs(loss.gradient(-POINTS.y)).max())
     readouts = _cards(run, facts) + _cards(rival_run, facts["rival"])
     sentence = _sentence(run, facts) if run else f"There is no fit, because {fit}."
-    if challenge := challenges.CHALLENGES.get(settings["challenge"]):
+    challenge = challenges.CHALLENGES.get(settings["challenge"])
+    if challenge:
         is_met, standing = challenge.mark(facts) if run else (False, sentence)
         readouts.append(Readout(challenge.label, "Solved ✓" if is_met else "Not yet"))
-        sentence, facts["solved"] = f"{challenge.task} {standing}", is_met
+        sentence = f"{challenge.task} {standing}"
+        facts["solved"] = is_met
     return Frame(plots, readouts, sentence, facts, LAYOUTS[settings["by"]])
 
 
@@ -118,7 +121,8 @@ def _texts(facts: Facts) -> dict[str, str]:
 def _cards(run: Run | None, facts: Facts) -> list[Readout]:
     if run is None:
         return [Readout("Yours: best", "none", "there is no fit", "yours")]
-    loss, texts = run.optimum.loss, _texts(facts)
+    loss = run.optimum.loss
+    texts = _texts(facts)
     name = _name(loss)
     trained = Readout(f"{name}: trained", texts["trained"], "from the truth", loss.name)
     if math.isinf(facts["trained"]):

@@ -21,7 +21,7 @@ def socket(port, path):
 
 
 class Panel:
-    """Wishes as feed.js does. It keeps which frames it has, and not what is in them."""
+    """Wishes as client.js does. It keeps which frames it has, and not what is in them."""
 
     def __init__(self, connection, settings):
         self.connection, self.settings = connection, settings

@@ -1,6 +1,6 @@
 // The slides file: the panel, with every frame at hand.
 
-import { patched } from "../web/feed.js";
+import { patched } from "../web/client.js";
 import { CLICKER } from "../web/lecture.js";
 import { Panel, hidesAnswers } from "../web/panel.js";
 
@@ -21,13 +21,11 @@ function frameAt(key, wanted) {
   return found?.frame ?? saved;
 }
 
-const source = {
-  wish({ id, settings, actions, now }) {
-    const [moved = []] = actions.length ? [] : Object.entries(settings); // Reset is the only action.
-    if (now) source.onframes([[id, null, frameAt(...moved)]]);
-  },
-};
-const host = { source: () => source, loadPlotly: async () => window.Plotly, oneSliderAtATime: true, canPresent: false };
+function lookUp({ settings, actions }) {
+  const [moved = []] = actions.length ? [] : Object.entries(settings); // Reset is the only action.
+  return frameAt(...moved);
+}
+const host = { connect: () => ({ lookUp, serve() {} }), loadPlotly: async () => window.Plotly, oneSliderAtATime: true, canPresent: false };
 const panel = new Panel(document.querySelector("main"), host);
 panel.state.replace();
 

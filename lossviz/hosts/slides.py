@@ -22,7 +22,7 @@ def slides(lesson: Lesson, settings: Settings) -> str:
         styles=web.styles(),
         frames=frames,
         plotly=web.plotly() if '"solid":{' in frames else "",
-        script=web.script(FOLDER / "slides.js"),
+        script=web.inline(FOLDER / "slides.js"),
     )
 
 

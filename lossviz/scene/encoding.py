@@ -52,7 +52,7 @@ def encode_controls(scene: Scene, settings: Settings) -> Json:
 def _picture(frame: Frame) -> Json:
     return {
         "order": list(frame.plots),
-        "layout": frame.layout,
+        "roles": [plot.role for plot in frame.plots.values()],
         "figures": {name: _figure(plot) for name, plot in frame.plots.items()},
         "readouts": {str(i): readout._asdict() for i, readout in enumerate(frame.readouts)},
         "listings": [_listing(each) for each in frame.listings],
@@ -80,7 +80,7 @@ def _figure(plot: Plot) -> Json:
         "marks": {str(index): mark.encoded for index, mark in enumerate(plot.marks)},
         "has_handles": plot.has_handles,
         "summons": [] if plot.summons is None else [plot.summons],  # A patch cannot hold null.
-        "solid": plot.solid or False,
+        "solid": plot.surface or False,
     }
 
 
@@ -94,6 +94,7 @@ def _encode_marks(plot: Plot, marks: list[Mark]) -> None:
             "style": mark.style,
             "text": mark.text,
             "ids": [] if mark.ids is None else mark.ids.tolist(),
+            "disguise": mark.disguise,
             "breaks": mark.breaks,
             "x": x,
             "y": y,

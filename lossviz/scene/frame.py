@@ -28,17 +28,15 @@ class Listing(NamedTuple):
 
 @dataclass
 class Frame:
-    """The first plot is the main one, which a phone keeps in view.
+    """A phone keeps the first plot in view.
 
-    `layout` places the plots, as CSS's grid-template does. `facts` holds the numbers behind the
-    picture: questions are marked from them.
+    `facts` holds the numbers behind the picture: questions are marked from them.
     """
 
     plots: dict[str, Plot]
     readouts: list[Readout]
     sentence: str
     facts: dict[str, Any] = field(default_factory=dict)
-    layout: str = ""
     listings: list[Listing] = field(default_factory=list)
     editable: bool = False  # Whether points can be added and removed, as well as moved.
     notice: str = ""

@@ -6,9 +6,8 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.losses import Loss
-from lossviz.scene.plot import Axis, Plot
+from lossviz.scene.plot import Axis, Plot, Role
 
-FIT_LAYOUT = '"fit penalty" 1fr "fit gradient" 1fr / 3fr 2fr'
 RESIDUAL = "← prediction too low\u2003r\u2003too high →"
 
 LossAxes = tuple[Axis, Axis, Axis]
@@ -22,9 +21,14 @@ def loss_axes(reach: float, penalty: float, gradient: float) -> LossAxes:
     )
 
 
-def loss_plots(losses: Mapping[str, Loss], axes: LossAxes, named: bool = True) -> dict[str, Plot]:
+def loss_plots(
+    losses: Mapping[str, Loss], axes: LossAxes, named: bool = True, role: Role = "beside"
+) -> dict[str, Plot]:
     r, penalty, gradient = axes
-    plots = {"penalty": Plot("Penalty", r, penalty), "gradient": Plot("Gradient", r, gradient)}
+    plots = {
+        "penalty": Plot("Penalty", r, penalty, role=role),
+        "gradient": Plot("Gradient", r, gradient, role=role),
+    }
     for style, loss in losses.items():
         add_loss(plots, style, loss, named)
     return plots

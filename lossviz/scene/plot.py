@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from lossviz.checks import Floats, Indices
 from lossviz.scene.text import number
 
+Role = Literal["main", "beside", "below"]
 Values = Sequence[float] | np.ndarray
 MOST_PIN_LABELS = 4
 NAME_SHIFTS = (0, -0.12, 0.12, -0.25, -0.4, -0.55, -0.7)  # Along a curve, in order of preference.
@@ -46,7 +47,10 @@ class Axis:
 
 @dataclass(slots=True)
 class Mark:
-    """`kind` is a shape that shapes.js knows, and `style` lists classes from marks.css."""
+    """`kind` is a shape that shapes.js knows, and `style` lists classes from marks.css.
+
+    Unless its style says "given", it is part of the answer, and is hidden during a prediction.
+    """
 
     kind: str
     style: str
@@ -55,6 +59,7 @@ class Mark:
     text: str = ""
     ids: Indices | None = None
     breaks: Sequence[int] = ()  # For rings: the points at which each begins.
+    disguise: Sequence[str] = ()  # A kind and a style to take on, in place of being hidden.
     encoded: dict[str, Any] | None = None  # So that frames which share a mark encode it once.
 
 
@@ -64,11 +69,12 @@ class Plot:
     x: Axis
     y: Axis
     description: str = ""
+    role: Role = "main"  # Main plots share the top row. The others stack beside it, or lie below.
     marks: list[Mark] = field(default_factory=list)
     legend: list[tuple[str, str, str]] = field(default_factory=list)  # For points and shading.
     has_handles: bool = False  # It takes gestures, as the main plot always does.
     summons: int | None = None  # A handle that comes to wherever the plot is pressed.
-    solid: dict[str, Any] | None = None  # A 3-D figure for Plotly to draw, in place of marks.
+    surface: dict[str, Any] | None = None  # A 3-D figure for Plotly to draw, in place of marks.
 
     def copy(self) -> "Plot":
         """To draw on. It shares the marks so far, so cache a plot of what a drag leaves alone."""
@@ -91,7 +97,9 @@ class Plot:
         """Things to drag. Their ids are below 0, so that they are no points of the data."""
         self.has_handles = True
         self.marks.append(
-            Mark("halos", f"{style} handle", self.x.clip(x), self.y.clip(y), ids=np.array(ids))
+            Mark(
+                "halos", f"{style} handle given", self.x.clip(x), self.y.clip(y), ids=np.array(ids)
+            )
         )
 
     def upright(self, style: str, x: float, name: str = "") -> None:
@@ -148,10 +156,12 @@ class Plot:
         ids: Indices | None = None,
         kind: str = "dots",
         says: Callable[[float, float], str] | None = None,
+        disguise: str = "",
     ) -> None:
         """Those off the scale are pinned to its edge, with an arrowhead and what it `says`.
 
-        By default that is whichever coordinate is off the scale.
+        By default that is whichever coordinate is off the scale. While the answer is hidden,
+        they are plain dots in the style of their `disguise`.
         """
         x = np.array(x, float, ndmin=1)
         y = np.array(y, float, ndmin=1)
@@ -159,14 +169,18 @@ class Plot:
         up = self.y.clip(y)
         inside = (across == x) & (up == y)
         if np.count_nonzero(inside) == len(inside):
-            self.marks.append(Mark(kind, style, x, y, ids=ids))
+            self.marks.append(
+                Mark(kind, style, x, y, ids=ids, disguise=disguise and ("dots", disguise))
+            )
             return
-        for shape, chosen in (kind, inside), ("pins", ~inside):
-            some_ids = None if ids is None else ids[chosen]
-            self.marks.append(Mark(shape, style, across[chosen], up[chosen], ids=some_ids))
+        for shape, plain, chosen in (kind, "dots", inside), ("pins", "pins", ~inside):
+            mark = Mark(shape, style, across[chosen], up[chosen])
+            mark.ids = None if ids is None else ids[chosen]
+            mark.disguise = disguise and (plain, disguise)
+            self.marks.append(mark)
         for i in self._spaced(across, up, np.flatnonzero(~inside)):
             words = says(x[i], y[i]) if says else number(x[i] if across[i] != x[i] else y[i])
-            self.text(style, across[i], up[i], words)
+            self.text(disguise or style, across[i], up[i], words)
 
     def _spaced(self, x: Floats, y: Floats, chosen: Indices) -> list[int]:
         """A few of the chosen points, far enough apart for each to have a label."""

@@ -17,12 +17,18 @@ from lossviz.scene.text import listed, number
 def mark_points(
     plots: Mapping[str, Plot], points: Points, fit: Fit, *groups: tuple[str, str, np.ndarray]
 ) -> None:
-    """Draw each (kind, style, selection) of observations on every plot given."""
+    """Draw each (kind, style, selection) of observations on every plot given.
+
+    How they are grouped would give the answer away, so all are disguised as the first group.
+    """
+    disguise = f"{groups[0][1]} given"
     for kind, style, chosen in groups:
         ids = points.ids[chosen]
         r = residuals(points, fit, chosen)
         if "fit" in plots:
-            plots["fit"].dots(style, points.x[chosen], points.y[chosen], ids, kind)
+            plots["fit"].dots(
+                style, points.x[chosen], points.y[chosen], ids, kind, disguise=disguise
+            )
         for name, height in ("penalty", fit.loss.value), ("gradient", fit.loss.gradient):
             if name in plots:  # These are small, so a pin's label may have to go.
                 plots[name].dots(f"{style} optional", r, height(r), ids, kind, _at_residual)

@@ -1,9 +1,9 @@
 """The panel: controls, drawing, point editing and playback. A host passes in its frames.
 
-The scripts are plain ES modules and need no build step. A host gets them joined into one.
+The scripts are plain ES modules, and need no build step.
 """
 
-import re
+import json
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -12,27 +12,26 @@ from lossviz.losses import LOSSES
 from lossviz.scene.looks import look
 
 FOLDER = Path(__file__).parent
-IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
 
 
 def plotly() -> str:
     return files("plotly").joinpath("package_data", "plotly.min.js").read_text("utf-8")
 
 
+def modules(*host_modules: Path) -> dict[str, str]:
+    """The source of the panel's modules and of these, by their paths in the package."""
+    paths = [*sorted(FOLDER.glob("*.js")), *host_modules]
+    return {path.relative_to(FOLDER.parent).as_posix(): path.read_text("utf-8") for path in paths}
+
+
 @cache
-def script(entry: Path) -> str:
-    """One module after those that it imports, so that a slow network fetches a single file."""
-    sources: dict[Path, str] = {}
-
-    def include(path: Path) -> None:
-        if path not in sources:
-            text = path.read_text(encoding="utf-8")
-            for name in IMPORT.findall(text):
-                include((path.parent / name).resolve())
-            sources[path] = IMPORT.sub("", text)
-
-    include(entry)
-    return "\n".join(sources.values())
+def inline(entry: Path) -> str:
+    """One script that holds every module, runs this one, and exports what it does."""
+    sources = modules(entry)
+    *_, name = sources
+    arguments = json.dumps([sources, name]).replace("<", r"\u003c")  # No text can end a script.
+    run = f"export default (await importInline(...{arguments})).default;"
+    return f"{sources['web/inline.js']}\n{run}"
 
 
 @cache

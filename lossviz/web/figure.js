@@ -33,7 +33,6 @@ export class Figure {
     this.loadPlotly = loadPlotly;
     this.root = element("div", "lv-figure");
     this.root.dataset.figure = name;
-    this.root.style.setProperty("--area", name);
     this.head = element("div", "lv-head", this.root);
     this.title = element("span", "lv-title", this.head);
     this.legend = element("span", "lv-legend", this.head);
@@ -122,9 +121,8 @@ export class Figure {
 
   drawMark(node, mark) {
     Object.assign(node, { mark, box: this.box });
-    // While the answer is hidden, a cross would give away its point's side of the curve.
-    const isTelling = mark.kind === "crosses" && mark.style.startsWith("beyond") && this.root.closest(".lv-veiled");
-    const [kind, style] = isTelling ? ["dots", mark.style.replace("beyond", "data")] : [mark.kind, mark.style];
+    const isDisguised = mark.disguise.length && this.root.closest(".lv-veiled");
+    const [kind, style] = isDisguised ? mark.disguise : [mark.kind, mark.style];
     setAttribute(node, "class", `${kind} ${style}`);
     node.pixels = places(mark).map((place) => this.pixels(place));
     if (mark.kind !== "text") node.setAttribute("d", SHAPES[kind](node.pixels, this.box, mark));

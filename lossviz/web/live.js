@@ -1,7 +1,7 @@
 // A view that follows the state, redrawing at most once for each frame of the display.
 
+import { FrameClient } from "./client.js";
 import { button, changeDetector, element, typeset } from "./dom.js";
-import { Feed } from "./feed.js";
 import { keyOf } from "./state.js";
 import { View } from "./view.js";
 
@@ -12,16 +12,18 @@ export class LiveView {
   aim = null; // The main view's gives the slider that is likely to move.
   ondraw = () => {};
   onframes = () => {};
+  onproblem = (text) => this.drawNotice(text);
   visible = true;
   online = true;
 
-  constructor(root, { state, source, loadPlotly }) {
-    Object.assign(this, { root, state, source });
+  constructor(root, { state, connection, loadPlotly }) {
+    Object.assign(this, { root, state });
     this.notice = element("div", "lv-notice", root);
     this.notice.setAttribute("role", "alert");
     this.noticeChanged = changeDetector();
     this.view = new View(root, loadPlotly, (key, text) => state.act("set", key, text));
-    this.feed = new Feed(source, {
+    this.client = new FrameClient(connection, {
+      onproblem: (text) => this.onproblem(text),
       onframes: () => {
         this.onframes();
         this.schedule();
@@ -32,7 +34,6 @@ export class LiveView {
         if (isUp) this.follow();
       },
     });
-    source.onproblem = (text) => this.drawNotice(text);
     this.listening = new AbortController();
     state.addEventListener("change", () => this.follow(), { signal: this.listening.signal });
   }
@@ -44,7 +45,7 @@ export class LiveView {
     const key = keyOf(request);
     if (key !== this.key) [this.key, this.resume] = [key, ""];
     if (this.resume) request.settings.resume = this.resume;
-    this.feed.want(request, this.resume ? null : this.aim?.());
+    this.client.want(request, this.resume ? null : this.aim?.());
     this.schedule();
   }
 
@@ -60,7 +61,7 @@ export class LiveView {
 
   // The finished frame takes the first one's place, and frames can again be fetched ahead.
   finish(frame) {
-    this.feed.cache.set(this.key, frame);
+    this.client.cache.set(this.key, frame);
     this.resume = "";
     this.follow();
   }
@@ -68,7 +69,7 @@ export class LiveView {
   schedule() {
     this.scheduled ??= requestAnimationFrame((time) => {
       this.scheduled = null;
-      const next = this.feed.next();
+      const next = this.client.next();
       if (next) this.draw(next, this.hasTimeForWords(time));
       else if (this.view.owesWords && this.hasTimeForWords(time)) this.view.drawWords();
       if (this.view.owesWords || (next && !next.isCurrent)) this.schedule();
@@ -99,7 +100,7 @@ export class LiveView {
 
   // A picture that has fallen behind its controls must not pass for the truth.
   markIfStalled(moved) {
-    const waiting = this.feed.trail.length > 0;
+    const waiting = this.client.trail.length > 0;
     if (moved || !waiting) {
       this.stalling = clearTimeout(this.stalling);
       this.root.removeAttribute("aria-busy");
@@ -134,7 +135,7 @@ export class LiveView {
     this.listening.abort();
     cancelAnimationFrame(this.scheduled);
     clearTimeout(this.pause);
-    this.source.close?.();
+    this.client.connection.close?.(this.client);
     this.view.remove();
   }
 }

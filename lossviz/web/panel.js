@@ -1,6 +1,6 @@
 // The panel: a lesson's controls beside its live picture, with any details below.
 //
-// `host.source(scene)` gives a source of frames, as feed.js describes, and `host.loadPlotly()`
+// `host.connect(scene)` gives a connection, as client.js describes, and `host.loadPlotly()`
 // a promise of Plotly. A host may also offer `upload(file, replaces)`, `download(name, request)`
 // with its `downloads`, `details` and `onpresent(isOn)`, and may show `only` some controls.
 
@@ -52,7 +52,7 @@ export class Panel {
   buildStage(stage) {
     const { state, host } = this;
     this.presets = element("div", "lv-presets lv-buttons", stage);
-    const live = (this.live = new LiveView(stage, { state, ...host, source: host.source(host.scene) }));
+    const live = (this.live = new LiveView(stage, { state, ...host, connection: host.connect(host.scene) }));
     element("p", "lv-hidden-note", stage, "Make a prediction. H hides and reveals the answer.");
     const bar = element("div", "lv-bar");
     live.view.listings.before(bar);
@@ -61,9 +61,9 @@ export class Panel {
     this.buildTools();
     live.aim = () => this.aim?.range.isConnected && { ...this.aim, at: this.aim.range.valueAsNumber };
     live.ondraw = (frame, isCurrent) => this.draw(frame, isCurrent);
-    live.onframes = () => state.catchUp(live.feed.cache);
-    live.source.onproblem = (text) => {
-      live.feed.forgetWish(); // She may well try again.
+    live.onframes = () => state.catchUp(live.client.cache);
+    live.onproblem = (text) => {
+      live.client.forgetWish(); // She may well try again.
       if (state.done.length || state.live) state.abandon();
       live.drawNotice(text);
     };
@@ -86,7 +86,7 @@ export class Panel {
     element("summary", "", box, title);
     this.controls.places[place] = element("section", "lv-inputs", box);
     const [body, { state, host }] = [element("div", "", box), this];
-    const live = new LiveView(body, { state, ...host, source: host.source(scene) });
+    const live = new LiveView(body, { state, ...host, connection: host.connect(scene) });
     let inSight = false;
     const update = () => {
       live.visible = inSight && box.open;

@@ -26,7 +26,7 @@ export class View {
 
   draw(frame, withWords) {
     this.frame = frame;
-    if (this.changed.order([frame.order, frame.layout])) this.arrange(frame);
+    if (this.changed.order([frame.order, frame.roles])) this.arrange(frame);
     for (const [name, figure] of this.figures) figure.draw(frame.figures[name]);
     this.owesWords = true;
     if (withWords) this.drawWords();
@@ -42,7 +42,7 @@ export class View {
     if (frame.progress < 1 || !this.progress.hidden) Object.assign(this.progress, { value: frame.progress, hidden: frame.progress === 1 });
   }
 
-  arrange({ order, layout }) {
+  arrange({ order, roles }) {
     for (const [name, figure] of this.figures) {
       if (!order.includes(name) && this.figures.delete(name)) figure.remove();
     }
@@ -50,8 +50,12 @@ export class View {
       if (!this.figures.has(name)) this.figures.set(name, new Figure(name, this.loadPlotly));
       this.figures.get(name).root.classList.toggle("lv-main", name === order[0]);
     }
-    this.grid.replaceChildren(...order.map((name) => this.figures.get(name).root));
-    this.grid.style.setProperty("--layout", layout || `"${order[0]}" 1fr / 1fr`);
+    this.grid.replaceChildren();
+    const main = element("div", "lv-above", order.length ? this.grid : null);
+    const places = { main, beside: element("div", "lv-beside"), below: element("div", "lv-below") };
+    order.forEach((name, i) => places[roles[i]].append(this.figures.get(name).root));
+    if (roles.includes("beside")) main.append(places.beside);
+    if (roles.includes("below")) this.grid.append(places.below);
     this.releaseHeights();
   }
 

@@ -25,8 +25,8 @@ def _figure(plot: Plot) -> go.Figure:
         "width": MARGIN["l"] + WIDTH + MARGIN["r"],
         "height": MARGIN["t"] + HEIGHT + MARGIN["b"],
     }
-    if plot.solid:
-        return go.Figure(plot.solid).update_layout(size)
+    if plot.surface:
+        return go.Figure(plot.surface).update_layout(size)
     layout = {
         "title": _text(plot.title),
         "xaxis": _axis(plot.x),

@@ -40,7 +40,7 @@ def still(scene: Scene, settings: Settings, name: str) -> dict[str, str]:
         frame = Frame({}, [], f"This cannot be drawn: {error}")
     lines = [*map(_reading, frame.readouts), frame.sentence, frame.notice]
     lines = [line for line in [*lines, _settings(scene, settings)] if line]
-    plots = [plot for plot in frame.plots.values() if not plot.solid]
+    plots = [plot for plot in frame.plots.values() if not plot.surface]
     images = [_image(plot, *(OTHER if i else MAIN)) for i, plot in enumerate(plots)]
     parts = [
         f"<p>{''.join(images)}</p>",

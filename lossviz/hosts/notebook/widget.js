@@ -1,27 +1,14 @@
 // The panel in a notebook, with its frames and its settings from the kernel.
 
+import { Channel } from "../../web/channel.js";
 import { element, load } from "../../web/dom.js";
-import { Line } from "../../web/line.js";
 import { Panel } from "../../web/panel.js";
 
 const CONTROL_KEYS = /^(Arrow\w+|Page\w+|Home|End|Enter| )$/;
 
-function connect(model, listen) {
-  const waiting = new Map();
-  listen(({ id, text }) => {
-    waiting.get(id)?.(text);
-    waiting.delete(id);
-  });
-  return new Line((message) => new Promise((resolve) => {
-    const id = String(Math.random());
-    waiting.set(id, resolve);
-    model.send({ id, message });
-  }));
-}
-
-async function loadPlotly(line) {
+async function loadPlotly(channel) {
   if (window.Plotly) return window.Plotly;
-  const script = new Blob([await line.ask({ kind: "plotly" })], { type: "text/javascript" });
+  const script = new Blob([await channel.ask({ kind: "plotly" })], { type: "text/javascript" });
   await load("script", { src: URL.createObjectURL(script) });
   return window.Plotly;
 }
@@ -38,7 +25,7 @@ function differences(before, after) {
 }
 
 // Only what has changed travels either way, so neither a cell nor a hand undoes the other's work.
-function shareSettings(state, line, listen, settings) {
+function shareSettings(state, channel, listen, settings) {
   let shared = settings;
   const unheard = new Set(); // Changes made here that Python has yet to take in.
   const follow = (theirs) => {
@@ -53,7 +40,7 @@ function shareSettings(state, line, listen, settings) {
     if (!Object.keys(changes).length) return;
     shared = state.settings;
     unheard.add(changes);
-    await line.ask({ kind: "settings", changes });
+    await channel.ask({ kind: "settings", changes });
     unheard.delete(changes);
   });
   state.restore({ settings, undos: [] });
@@ -78,16 +65,17 @@ function render({ model, el }) {
     listeners.push(listener);
     model.on("msg:custom", listener);
   };
-  const line = connect(model, listen);
+  const channel = new Channel((envelope) => model.send(envelope));
+  listen((answer) => channel.hear(answer));
   let panel;
   // Until Python answers, which in an exported page is never, the still stays on show.
-  line.ask({ kind: "settings", changes: {} }).then((settings) => {
+  channel.ask({ kind: "settings", changes: {} }).then((settings) => {
     const root = element("div", "lv-notebook", el);
     element("style", "", root, `.${about.still} { display: none; }`);
     root.addEventListener("keydown", (event) => isForPanel(event) && event.stopPropagation());
     const details = about.details.map((each) => ({ ...each, open: false }));
-    panel = new Panel(root, { ...about, ...line.host(about), details, loadPlotly: () => loadPlotly(line) });
-    shareSettings(panel.state, line, listen, settings);
+    panel = new Panel(root, { ...about, ...channel.host(about), details, loadPlotly: () => loadPlotly(channel) });
+    shareSettings(panel.state, channel, listen, settings);
   });
   const remove = () => {
     for (const listener of listeners) model.off("msg:custom", listener);

@@ -15,10 +15,10 @@ import traitlets
 from IPython.display import display
 
 from lossviz import web
-from lossviz.hosts.desk import Desk
 from lossviz.hosts.notebook.figures import figures_of
 from lossviz.hosts.notebook.still import still
 from lossviz.hosts.notebook.views import changed
+from lossviz.hosts.responder import Responder
 from lossviz.lessons import SCENES
 from lossviz.lessons.lesson import Lesson
 from lossviz.scene.controls import Json, Texts
@@ -34,7 +34,7 @@ INTERNAL = (
 
 
 class Panel(anywidget.AnyWidget):
-    _esm = web.script(HERE / "widget.js")
+    _esm = web.inline(HERE / "widget.js")
     _css = web.styles() + (HERE / "widget.css").read_text("utf-8")
     _about = traitlets.Dict().tag(sync=True)
 
@@ -45,7 +45,7 @@ class Panel(anywidget.AnyWidget):
         self._still_name = f"lv-still-{uuid4().hex}"
         self._is_displayed = False
         scenes = [lesson.scene, *(each.scene for each in lesson.details)]
-        self._desk = Desk({each.name: each for each in scenes})
+        self._responder = Responder({each.name: each for each in scenes})
         about = lesson.describe()
         about |= {"maxBytes": MAX_BYTES, "tooLarge": TOO_LARGE, "still": self._still_name}
         if lesson.scene.name not in SCENES:
@@ -113,7 +113,7 @@ class Panel(anywidget.AnyWidget):
                     merged = {**self._texts, **changes}
                     self._publish({key: text for key, text in merged.items() if text is not None})
                     return compact({"result": self._texts})
-        return self._desk.answer(compact(message))
+        return self._responder.answer(compact(message))
 
 
 class LiveSettings(Mapping[str, Any]):

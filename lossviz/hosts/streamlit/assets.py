@@ -2,7 +2,6 @@
 
 import gzip
 import zlib
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -13,18 +12,22 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lossviz import web
 
-FILES: dict[str, Callable[[], str]] = {
-    "plotly.js": web.plotly,
-    "panel.js": lambda: web.script(Path(__file__).parent / "mount.js"),
-    "panel.css": web.styles,
-}
-PRELOAD = "<lossviz/panel.js>; rel=modulepreload, <lossviz/panel.css>; rel=preload; as=style"
+HERE = Path(__file__).parent
+MODULES = web.modules(HERE / "mount.js", HERE / "socket.js")
+FILES = {**MODULES, "plotly.js": web.plotly(), "panel.css": web.styles()}
+# All at once, or the browser would learn of each module only from the one that imports it.
+PRELOAD = ", ".join(
+    [
+        *(f"<lossviz/{name}>; rel=modulepreload" for name in MODULES),
+        "<lossviz/panel.css>; rel=preload; as=style",
+    ]
+)
 
 
 @cache
 def compressed(name: str) -> tuple[bytes, str]:
     """Once, because compressing Plotly for every visitor would stall all the others."""
-    content = FILES[name]().encode()
+    content = FILES[name].encode()
     return gzip.compress(content, 4), f'W/"{zlib.crc32(content)}"'
 
 
@@ -38,7 +41,7 @@ def serve(request: Request) -> Response:
         return Response(status_code=304, headers=headers)
     kind = "text/css" if name.endswith(".css") else "text/javascript"
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return Response(FILES[name]().encode(), headers=headers, media_type=kind)
+        return Response(FILES[name], headers=headers, media_type=kind)
     return Response(body, headers={**headers, "Content-Encoding": "gzip"}, media_type=kind)
 
 

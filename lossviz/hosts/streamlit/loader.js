@@ -10,7 +10,7 @@ export default async function (component) {
   const root = location.pathname.replace(new RegExp(`/?${component.data.path}/?$`), "");
   window.lossviz ??= (async (base) => {
     const [module] = await Promise.all([
-      import(`${base}panel.js`),
+      import(`${base}hosts/streamlit/mount.js`),
       load("link", { rel: "stylesheet", href: `${base}panel.css` }),
     ]);
     let loading;

@@ -3,7 +3,7 @@
 import { Address, tabStorage } from "../../web/address.js";
 import { Panel } from "../../web/panel.js";
 import { addLecture } from "../../web/presenting.js";
-import { SocketSource } from "./socket.js";
+import { Socket } from "./socket.js";
 
 const ANSWERS = "lossviz answers";
 const mounted = new WeakMap();
@@ -20,7 +20,7 @@ function host(base, data, loadPlotly) {
     ...data,
     loadPlotly,
     words: () => document.querySelectorAll(".st-key-words"),
-    source: (scene) => new SocketSource(`${base}frames/${scene}`),
+    connect: (scene) => new Socket(`${base}frames/${scene}`),
     download: async (name, request) =>
       (await post(`${base}download/${data.scene}/${name}`, JSON.stringify(request))).blob(),
     async upload(file, replaces) {

@@ -37,7 +37,7 @@ def routes() -> list[BaseRoute]:
         Route(f"{base}/download/{{scene}}/{{name}}", files.download, methods=["POST"]),
         WebSocketRoute(f"{base}/diagnosis", diagnosis.accept),
         Route(f"{base}/diagnosis", diagnosis.explain, methods=["POST"]),
-        Route(f"{base}/{{name}}", assets.serve),
+        Route(f"{base}/{{name:path}}", assets.serve),
     ]
 
 

@@ -1,53 +1,48 @@
-// A source of frames that asks the server. It connects on the first wish, and again when dropped.
+// A connection to frames.py. It opens on the first wish, and again when it is dropped.
 
-import { patched } from "../../web/feed.js";
+/** @import { FrameClient } from "../../web/client.js" */
 
-const PATIENCE = 5000; // A lost Wi-Fi signal closes nothing: the server simply goes quiet.
+const LONGEST_SILENCE = 5000; // A lost Wi-Fi signal closes nothing: the server simply goes quiet.
 
-export class SocketSource {
+export class Socket {
+  /** @type {WebSocket | undefined} */ socket;
+  timer = 0;
+
+  /** @param {string} url */
   constructor(url) {
     this.url = url.replace(/^http/, "ws");
   }
 
-  wish(message) {
-    if (!this.socket) this.connect();
-    if (this.socket.readyState !== WebSocket.OPEN) return;
-    this.socket.send(JSON.stringify({ ...message, received: this.received }));
+  /** @param {FrameClient} client */
+  serve(client) {
+    if (!this.socket) this.open(client);
+    else if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(client.wish()));
   }
 
-  connect() {
-    [this.frame, this.received] = [null, 0];
+  /** @param {FrameClient} client */
+  open(client) {
+    const reopen = () => {
+      this.close();
+      client.reconnected(false);
+      this.timer = setTimeout(() => this.open(client), 500);
+    };
+    this.timer = setTimeout(reopen, LONGEST_SILENCE);
     this.socket = new WebSocket(this.url);
-    this.socket.onopen = () => this.onconnection(true);
-    this.socket.onclose = () => this.reconnect();
-    this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
-    this.listen();
-  }
-
-  // An empty reply is the server's heartbeat.
-  receive(reply) {
-    this.listen();
-    if (reply.error) return this.onproblem(reply.error);
-    if (!reply.length) return;
-    this.received++;
-    this.onframes(reply.map(([id, stop, patch]) => [id, stop, (this.frame = patched(this.frame, patch))]));
-  }
-
-  listen() {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.reconnect(), PATIENCE);
-  }
-
-  reconnect() {
-    this.close();
-    this.onconnection(false);
-    this.timer = setTimeout(() => this.connect(), 500);
+    this.socket.onopen = () => client.reconnected(true);
+    this.socket.onclose = reopen;
+    this.socket.onmessage = ({ data }) => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(reopen, LONGEST_SILENCE);
+      const reply = JSON.parse(data);
+      if (reply.error) client.view.onproblem(reply.error);
+      else if (reply.length) client.receive(reply); // An empty one is the server's heartbeat.
+    };
   }
 
   close() {
     clearTimeout(this.timer);
     if (!this.socket) return;
-    this.socket.onclose = this.socket.onmessage = this.socket.onopen = null;
+    Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null });
     this.socket.close();
   }
 }

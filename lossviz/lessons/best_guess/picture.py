@@ -15,7 +15,6 @@ from lossviz.scene.scene import Scene
 from lossviz.scene.stops import significant
 from lossviz.scene.text import number, told_apart
 
-LAYOUT = '"pulls" 1fr "average" 1fr / 1fr'
 NO_SCALE = Axis("", 0, 1, ticks=())
 ROPE = 0.62  # Its height above the number line.
 HANDLE = 0.9
@@ -58,7 +57,7 @@ def draw(settings: Settings) -> Frame:
     rival = model.rival(points, fit)
     if rival is not None:
         sentence += f" Another minimum, at {number(rival, digits)}, ties with it."
-    return Frame(plots, readouts, sentence, {**best, **balance}, LAYOUT, editable=True)
+    return Frame(plots, readouts, sentence, {**best, **balance}, editable=True)
 
 
 def _misses(guess: float, y: Floats) -> Floats:
@@ -104,9 +103,9 @@ def _number_line(
     """A tug of war: each side's pulls are laid end to end, so equal lengths mean a balance."""
     plot = Plot("Each reading pulls on your guess", axis, NO_SCALE)
     plot.description = "A number line, with one arrow for each reading, as long as its pull."
-    plot.add("line", "axis number-line", [axis.low, axis.high], [0, 0])
+    plot.add("line", "axis number-line given", [axis.low, axis.high], [0, 0])
     at = float(axis.clip(guess))
-    plot.add("line", "guide", [at, at], [0, HANDLE])
+    plot.add("line", "guide given", [at, at], [0, HANDLE])
     sides = {"up": np.sort(pulls[pulls > 0]), "down": -np.sort(-pulls[pulls < 0])}
     scale = 0.4 * (axis.high - axis.low) / (max(abs(side.sum()) for side in sides.values()) or 1)
     # The rope is tied at the guess, or as near to it as leaves room for both sides.
@@ -119,9 +118,9 @@ def _number_line(
             ends = knot + scale * np.append(0, side.cumsum())
             plot.pairs("arrows", loss.name, ends[:-1], ROPE, ends[1:], ROPE)
             plot.text(loss.name, [ends[-1], knot], ROPE, f"{way} {number(abs(side.sum()))}")
-    plot.dots("data big", points.x, _stacked(axis.place(axis.clip(points.x))), points.ids)
-    plot.dots("yours big handle", at, HANDLE, np.array([GUESS]))
-    plot.text("yours handle", at, HANDLE, f"↔ your guess, {label}")
+    plot.dots("data big given", points.x, _stacked(axis.place(axis.clip(points.x))), points.ids)
+    plot.dots("yours big handle given", at, HANDLE, np.array([GUESS]))
+    plot.text("yours handle given", at, HANDLE, f"↔ your guess, {label}")
     return plot
 
 
@@ -144,7 +143,7 @@ def _average(y: Floats, fit: Fit, guess: float, minimum: float, axis: Axis, digi
         """To fit the plot, since δ changes the curve's size a thousandfold."""
         return 0.1 + 0.8 * (values - heights.min()) / (np.ptp(heights) or 1)
 
-    plot = Plot(f"Average loss: {number(here, 4)} at your guess", axis, NO_SCALE)
+    plot = Plot(f"Average loss: {number(here, 4)} at your guess", axis, NO_SCALE, role="below")
     where = f"from {_span(fit.stretch, digits)}" if fit.stretch else f"at {texts['least']}"
     lowest = f"{_least(fit)} {where}"
     plot.description = f"The average loss is {lowest}."

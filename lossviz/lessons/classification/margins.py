@@ -28,7 +28,6 @@ from lossviz.training.margins import (
     boundary,
 )
 
-LAYOUTS = '"fit margin" 1fr / 3fr 2fr', '"fit margin" 1fr "fit proper" 1fr / 3fr 2fr'
 LOSSES = {
     "zero-one": ZeroOne(),
     "hinge": Hinge(),
@@ -88,7 +87,7 @@ def draw(settings: Settings) -> Frame:
     plot.description = "Two classes, one mislabelled point, and the boundary that each loss draws."
     for kind, label, name in ("dots", -1, "−1"), ("crosses", 1, "+1"):
         x, y = points[labels == label].T
-        plot.add(kind, "data", x, y, f"class {name}")
+        plot.add(kind, "data given", x, y, f"class {name}")
     readouts = []
     turns = {}
     found = {}
@@ -120,7 +119,7 @@ def draw(settings: Settings) -> Frame:
     if "focal" in losses:
         plots["proper"], facts["report"] = _proper_plot(losses["focal"])
         sentence += f" Where the truth is 0.9, focal loss reports {facts['report']:.2f}."
-    return Frame(plots, readouts, sentence, facts, LAYOUTS["focal" in losses])
+    return Frame(plots, readouts, sentence, facts)
 
 
 def _divides(points: Floats, weights: Floats) -> bool:
@@ -149,7 +148,7 @@ def _draw_boundary(plot: Plot, style: str, label: str, weights: Floats, near: fl
 
 
 def _margin_plot(losses: dict[str, Loss]) -> Plot:
-    plot = Plot("Penalty", MARGIN, Axis("", -0.2, 5))
+    plot = Plot("Penalty", MARGIN, Axis("", -0.2, 5), role="beside")
     plot.description = "What each loss charges, against the margin."
     for loss in losses.values():
         m = exact_grid(MARGIN, loss)
@@ -161,7 +160,7 @@ def _margin_plot(losses: dict[str, Loss]) -> Plot:
 @lru_cache(maxsize=4)
 def _proper_plot(focal: Loss) -> tuple[Plot, float]:
     chance = Axis("True probability", 0, 1, ticks=(0, 0.5, 1))
-    plot = Plot("Best report", chance, Axis("", 0, 1, ticks=(0, 0.5, 1)))
+    plot = Plot("Best report", chance, Axis("", 0, 1, ticks=(0, 0.5, 1)), role="beside")
     plot.description = (
         "The probability that each loss would have a model report, against the truth."
     )

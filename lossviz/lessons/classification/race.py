@@ -16,7 +16,6 @@ from lossviz.scene.stops import even_stops, log_stops, quickening_stops
 from lossviz.scene.text import counted, number
 from lossviz.training.classifiers import Classifier, CrossEntropy, HalfBrier, logit, train_together
 
-LAYOUT = '"entropy squared" 3fr "accuracy accuracy" 1.6fr / 1fr 1fr'
 STEPS = 5000
 LAP = 500  # A run is trained this far at a time, so that early steps do not wait for late ones.
 WRONG_START = np.array([0.0, -8, 8])
@@ -61,7 +60,7 @@ def draw_together(every: Sequence[Settings]) -> list[Frame]:
 def _draw(settings: Settings, models: dict[str, Classifier]) -> Frame:
     step = settings["step"]
     steps = np.append(CHARTED[step > CHARTED], step)
-    accuracy = Plot("Accuracy", STEP, Axis("", 0, 1.05, ticks=(0, 0.5, 1)))
+    accuracy = Plot("Accuracy", STEP, Axis("", 0, 1.05, ticks=(0, 0.5, 1)), role="below")
     accuracy.description = f"The accuracy of both models, up to step {step:,}."
     plots = {}
     readouts = []
@@ -82,7 +81,7 @@ def _draw(settings: Settings, models: dict[str, Classifier]) -> Frame:
         f"Both models start {shares[0]:.1%} right. After {counted(step, 'step')}, cross-entropy's "
         f"is {facts['entropy']:.1%} right and squared loss's is {facts['squared']:.1%}."
     )
-    return Frame({**plots, "accuracy": accuracy}, readouts, sentence, facts, LAYOUT)
+    return Frame({**plots, "accuracy": accuracy}, readouts, sentence, facts)
 
 
 def _boundary(style: str, title: str, weights: Floats) -> Plot:

@@ -27,7 +27,7 @@ def draw_mistake(settings: Settings) -> Frame:
     report = settings["report"]
     given = Axis("Probability given to what happened", -0.02, 1.02)
     penalty = Plot("What it costs", given, Axis("", -0.3, 10))
-    pull = Plot("How hard it pulls on the logit", given, Axis("", -0.03, 1.1))
+    pull = Plot("How hard it pulls on the logit", given, Axis("", -0.03, 1.1), role="beside")
     readouts = []
     facts = {}
     for style, name, score, factor in SCORES:
@@ -51,8 +51,7 @@ def draw_mistake(settings: Settings) -> Frame:
         f"Brier charges {number(facts['squared_penalty'], 4)}, "
         f"and ½ Brier pulls with {number(-facts['squared_gradient'])}."
     )
-    layout = '"penalty gradient" 1fr / 3fr 2fr'
-    return Frame({"penalty": penalty, "gradient": pull}, readouts, sentence, facts, layout)
+    return Frame({"penalty": penalty, "gradient": pull}, readouts, sentence, facts)
 
 
 def score_controls() -> Iterator[Control]:

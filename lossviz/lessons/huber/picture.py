@@ -13,7 +13,7 @@ from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.edits import in_focus
 from lossviz.scene.frame import Frame, Readout
-from lossviz.scene.loss_plots import FIT_LAYOUT, add_loss, exact_grid, loss_axes, loss_plots
+from lossviz.scene.loss_plots import add_loss, exact_grid, loss_axes, loss_plots
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.point_marks import mark_focus, mark_points, mark_pulls, shortfall
 from lossviz.scene.scene import Scene
@@ -54,7 +54,7 @@ def draw(settings: Settings) -> Frame:
     facts = {**distances, "bills": bills, "clipped": clipped, "count": count}
     facts["spikes"] = settings["spikes"]
     sentence = _sentence(settings, sampled, huber, facts) + shortfall(fits)
-    return Frame(plots, readouts, sentence, facts, FIT_LAYOUT, editable=True)
+    return Frame(plots, readouts, sentence, facts, editable=True)
 
 
 @lru_cache(maxsize=64)

@@ -23,8 +23,6 @@ from lossviz.scene.text import number, told_apart
 from lossviz.scene.verdicts import best
 from lossviz.training.run import Run
 
-FLAT = '"fit map" 1fr / 2fr 3fr'
-SOLID = '"fit surface" 1fr "map surface" 1fr / 2fr 3fr'
 SHARP = 0.2  # Below this δ, Huber's creases are all but those of absolute loss.
 ENDINGS = {
     "converged": "has reached the bottom",
@@ -43,6 +41,7 @@ def draw(settings: Settings) -> Frame:
     plots = {"map": _map(ground, run, slope, intercept), "fit": _fit(ground, slope, intercept)}
     if settings["solid"]:
         plots["surface"] = surface_plot(ground, run, settings["step"])
+        plots["map"].role = "beside"
     heights = {
         "here": _height(ground, run.until(settings["step"])),
         "best": mean_loss(ground.points, ground.best, ground.loss),
@@ -63,7 +62,7 @@ def draw(settings: Settings) -> Frame:
         f"{number(round(intercept, 4), 2)}. After {STEPS} steps, descent {ENDINGS[ending]}."
     )
     facts = {**heights, "ending": ending, "wobble": run.wobble}
-    return Frame(plots, readouts, sentence, facts, SOLID if settings["solid"] else FLAT)
+    return Frame(plots, readouts, sentence, facts)
 
 
 def _height(ground: Landscape, run: Run) -> float:
@@ -120,7 +119,7 @@ def _on_the_map(plot: Plot, weights: Floats) -> Floats:
 def _fit(ground: Landscape, slope: float, intercept: float) -> Plot:
     low = model.X_AXIS.low + ground.offset
     high = model.X_AXIS.high + ground.offset
-    plot = Plot("One line", Axis("x", low, high), model.Y_AXIS)
+    plot = Plot("One line", Axis("x", low, high), model.Y_AXIS, role="beside")
     plot.description = f"Points, the line at the map's ring, and the {best(ground.best, 'line')}."
     x = ground.points.x
     y = ground.points.y

@@ -41,7 +41,7 @@ def surface_plot(ground: Landscape, run: Run, step: int) -> Plot:
     }
     scene |= {"aspectmode": "manual", "aspectratio": {"x": 1, "y": 1, "z": 0.65}}
     scene["camera"] = {"eye": {"x": -0.7, "y": -1.5, "z": 1.1}, "center": {"z": -0.15}}
-    plot.solid = {
+    plot.surface = {
         "data": [
             surface | places(slopes, intercepts, heights),
             walker | {"mode": "lines"} | on_the_ground(*path),

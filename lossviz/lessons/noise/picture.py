@@ -22,7 +22,6 @@ from lossviz.scene.stops import even_stops, log_stops
 from lossviz.scene.text import least, listed, number, told_apart
 from lossviz.training.run import rms
 
-LAYOUT = '"belief spread" 3fr "penalty fit" 2fr / 1fr 1fr'
 KINDS = {
     "normal": "Normal",
     "contaminated": "Contaminated",
@@ -101,7 +100,7 @@ def draw(settings: Settings) -> Frame:
     contest = f"In theory, {IN_WORDS[winner]} varies least"
     if tied:
         contest += f", all but tied with {listed([IN_WORDS[name] for name in tied])}"
-    return Frame(plots, readouts, f"{belief} {contest}.", facts, LAYOUT)
+    return Frame(plots, readouts, f"{belief} {contest}.", facts)
 
 
 def _note(seen: float, exact: float) -> str:
@@ -126,7 +125,9 @@ def _belief(fit: Fit) -> Plot:
     plot.description = "A histogram of the residuals, under the density that the loss believes in."
     counts, _ = np.histogram(RESIDUAL.clip(fit.residuals), EDGES)
     heights = counts / (model.COUNT * (EDGES[1] - EDGES[0]))
-    plot.add("area", "bars data", np.repeat(EDGES, 2), np.array([0, *np.repeat(heights, 2), 0]))
+    plot.add(
+        "area", "bars data given", np.repeat(EDGES, 2), np.array([0, *np.repeat(heights, 2), 0])
+    )
     # Their bars are too low to see, though they are the point.
     far = np.flatnonzero(np.abs(fit.residuals) > FAR)
     across = RESIDUAL.clip(fit.residuals[far])
@@ -157,7 +158,9 @@ def _spread(found: dict[str, Floats], errors: dict[str, float]) -> Plot:
 
 
 def _penalty(loss: Loss) -> Plot:
-    plot = Plot("The loss", Axis("", RESIDUAL.low, RESIDUAL.high), Axis("", -0.3, 8, ticks=()))
+    plot = Plot(
+        "The loss", Axis("", RESIDUAL.low, RESIDUAL.high), Axis("", -0.3, 8, ticks=()), role="below"
+    )
     plot.description = (
         "The penalty for each residual. The higher it is, the rarer that is believed."
     )
@@ -167,7 +170,9 @@ def _penalty(loss: Loss) -> Plot:
 
 
 def _fit(points: Points, fit: Fit) -> Plot:
-    plot = Plot("The fit that left those residuals", Axis("", -0.2, 10.2), Axis("", -9, 19))
+    plot = Plot(
+        "The fit that left those residuals", Axis("", -0.2, 10.2), Axis("", -9, 19), role="below"
+    )
     plot.description = f"{model.COUNT} noisy readings of a straight line, and the fit to them."
     is_far = np.abs(fit.residuals) > FAR
     for style, chosen in ("data cloud given", ~is_far), ("alarm small given", is_far):

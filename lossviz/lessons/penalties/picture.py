@@ -14,7 +14,6 @@ from lossviz.scene.scene import Scene
 from lossviz.scene.stops import even_stops
 from lossviz.scene.text import number
 
-LAYOUT = '"penalty gradient" 1fr / 1fr 1fr'
 FORECAST = 25
 FAR = (15, 20, 30, 50, 100, 200, 300, 400, 500)
 NEAR = (*even_stops(0.1, 2, 0.1), *even_stops(2.2, 12, 0.2))
@@ -37,10 +36,10 @@ def penalty_controls(settings: Settings) -> Iterator[Control]:
 def draw(settings: Settings) -> Frame:
     error = settings["error"]
     losses = {name: catalogue.make(name, settings) for name in settings["losses"]}
-    plots = loss_plots(losses, VIEWS[settings["view"]])
+    plots = loss_plots(losses, VIEWS[settings["view"]], role="main")
     misses = np.array([error, -1.0 if error < 0 else 1.0])  # One degree, on the same side.
     for plot in plots.values():
-        plot.upright("guide", error)
+        plot.upright("guide given", error)
     crowding = " optional" if len(losses) > 5 else ""  # The cards have the values too.
     readouts = []
     costs = {}
@@ -65,7 +64,7 @@ def draw(settings: Settings) -> Frame:
     plots["penalty"].description = "What each loss charges, against the error."
     plots["gradient"].description = "How hard each loss pulls, against the error."
     facts = {"costs": costs, "ratios": ratios, "pulls": pulls}
-    return Frame(plots, readouts, _sentence(error, costs, ratios), facts, LAYOUT)
+    return Frame(plots, readouts, _sentence(error, costs, ratios), facts)
 
 
 def _point_out_far_sizes(plot: Plot, losses: dict[str, Loss], settings: Settings) -> None:

@@ -25,8 +25,6 @@ from lossviz.scene.points import Points
 from lossviz.scene.scene import Scene
 from lossviz.scene.text import counted, number, told_apart
 
-LAYOUT = '"fit slice" 1fr "fit penalty" 1fr / 3fr 2fr'
-
 
 def draw(settings: Settings) -> Frame:
     story = STORIES[settings["data"]]
@@ -47,9 +45,9 @@ def draw(settings: Settings) -> Frame:
     if data.quantile:
         plot.curve("truth", x, data.quantile(x, loss.tau), "true quantile", near=0.3)
     plot.legend += [("dots", "data", "below"), ("crosses", "beyond", "on or above")]
-    plot.upright("guide handle", settings["at"])
-    plot.dots("yours big handle", settings["at"], story.y.high, np.array([SLICE]))
-    plot.text("yours handle", settings["at"], story.y.share(0.97), "slice")
+    plot.upright("guide handle given", settings["at"])
+    plot.dots("yours big handle given", settings["at"], story.y.high, np.array([SLICE]))
+    plot.text("yours handle given", settings["at"], story.y.share(0.97), "slice")
     sliced, at_slice = slice_plot(data, points, fits, settings["at"], loss.tau, story.y)
     penalty = loss_plots({"pinball": loss}, loss_axes(story.reach, story.reach, 1), named=False)
     plots = {"fit": plot, "slice": sliced, "penalty": penalty["penalty"]}
@@ -84,7 +82,7 @@ def draw(settings: Settings) -> Frame:
     sentence += f"{fan}." if settings["fan"] else "."
     facts = {"tau": loss.tau, "below": below.mean(), "bills": bills, "crossings": crossings}
     facts["slice"] = at_slice
-    return Frame(plots, readouts, sentence + shortfall(fits), facts, LAYOUT, editable=True)
+    return Frame(plots, readouts, sentence + shortfall(fits), facts, editable=True)
 
 
 def _fan(plot: Plot, points: Points, x: Floats, chosen: float) -> int:

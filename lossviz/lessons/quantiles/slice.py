@@ -31,7 +31,7 @@ def slice_plot(
         title = f"{len(nearest)} nearest, slid along the curve to {number(at)}"
         found = {name: float(fit.predict(at)) for name, fit in fits.items()}
         y, density = _histogram(found["pinball"] - fits["pinball"].residuals[nearest], axis)
-    plot = Plot(title, axis, Axis("", 0, 2.05, ticks=()))
+    plot = Plot(title, axis, Axis("", 0, 2.05, ticks=()), role="beside")
     height = density / (density.max() or 1)
     plot.between("pinball", np.minimum(y, found["pinball"]), 0 * y, height)
     plot.add("line", "data thin", y, height)

@@ -29,7 +29,6 @@ from lossviz.scene.verdicts import VERDICTS
 from lossviz.training.judge import Status
 from lossviz.training.run import Run, rms
 
-LAYOUT = '"fit loss" 1fr "fit wobble" 1fr / 3fr 2fr'
 ZOOMED = 20
 RATES = log_stops(0.005, 3)
 EPOCH_STOPS = quickening_stops(EPOCHS)
@@ -67,7 +66,7 @@ def draw_together(every: Sequence[Settings]) -> list[Frame]:
 def _draw(settings: Settings, traces: dict[str, Trace]) -> Frame:
     data = readings(settings["spikes"], settings["seed"], settings["rescale"])[0]
     plots = _empty_plots(settings["view"], settings["rescale"])
-    plots["fit"].dots("data small", data.x, data.y)
+    plots["fit"].dots("data small given", data.x, data.y)
     layers = {
         name: _layer(trace, settings["epoch"], settings["view"]) for name, trace in traces.items()
     }
@@ -90,16 +89,17 @@ def _draw(settings: Settings, traces: dict[str, Trace]) -> Frame:
             "reached": rms(run.residuals() + offset),
             "wanted": rms(run.optimum.residuals + offset),
         }
-    return Frame(plots, readouts, _sentence(settings, runs), facts, LAYOUT)
+    return Frame(plots, readouts, _sentence(settings, runs), facts)
 
 
 def _empty_plots(view: str, rescale: bool) -> dict[str, Plot]:
     fit = Plot("Reached, and wanted", TIME, TEMPERATURES[view])
     fit.description = "Each loss's curve at this epoch, over a faint copy of its optimum."
     fit.legend.append(("line", "data ghost", "optimum"))
-    loss = Plot("Loss above its minimum", EPOCH, SHARE)
+    loss = Plot("Loss above its minimum", EPOCH, SHARE, role="beside")
     loss.description = f"Each run's loss above its minimum, over {EPOCHS:,} epochs."
-    return {"fit": fit, "loss": loss, "wobble": Plot("Wobble", LATELY, DEGREES[rescale])}
+    wobble = Plot("Wobble", LATELY, DEGREES[rescale], role="beside")
+    return {"fit": fit, "loss": loss, "wobble": wobble}
 
 
 class Layer(NamedTuple):

@@ -22,7 +22,7 @@ from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings, Texts
 from lossviz.scene.edits import Canvas, edit, in_focus
 from lossviz.scene.frame import Frame, Readout
-from lossviz.scene.loss_plots import FIT_LAYOUT, LossAxes, loss_axes, loss_plots
+from lossviz.scene.loss_plots import LossAxes, loss_axes, loss_plots
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.point_marks import (
     mark_focus,
@@ -76,7 +76,7 @@ def draw(settings: Settings) -> Frame:
 
     facts: dict[str, Any] = {n: each.coefficients for n, each in fits.items() if len(shown) < DENSE}
     facts["costs"] = {name: float(each.mean()) for name, each in costs.items()}
-    frame = Frame(plots, readouts, sentence + shortfall(fits), facts, FIT_LAYOUT)
+    frame = Frame(plots, readouts, sentence + shortfall(fits), facts)
     return replace(frame, editable=True, notice=data.note, resume="exact" if hurried else "")
 
 
@@ -185,7 +185,7 @@ def _mark_data(
         np.flatnonzero(np.isin(points.ids, ids, kind="table"))
         for ids in (np.setdiff1d(visible, edited), edited)
     )
-    plots["fit"].dots("data cloud", points.x[still], points.y[still], points.ids[still])
+    plots["fit"].dots("data cloud given", points.x[still], points.y[still], points.ids[still])
     mark_points(plots, points, judge, ("dots", "data", moved))
     if "penalty" not in plots:
         return np.append(still, moved)

@@ -18,7 +18,6 @@ from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.text import counted, least, number
 
 TURN = 0.04  # Seconds of work for each frame. More would finish sooner, but keep others waiting.
-LAYOUT = '"deltas degrees" 1fr / 1fr 1fr'
 
 Trial = tuple[str, float, Loss, int]  # Its curve, its place along that, its loss and its degree.
 
@@ -83,7 +82,7 @@ def draw(settings: Settings) -> Frame:
         plot.description = "The cross-validated cost, shaded one standard error to either side."
     best = {name: min(curve, key=lambda at: curve[at].mean) for name, curve in curves.items()}
     sentence = "Working…" if resume else _sentence(curves)
-    return Frame(plots, [], sentence, best, LAYOUT, resume=resume, progress=progress)
+    return Frame(plots, [], sentence, best, resume=resume, progress=progress)
 
 
 def _sentence(curves: dict[str, dict[float, Estimate]]) -> str:

@@ -24,10 +24,6 @@ from lossviz.scene.text import told_apart
 from lossviz.scene.verdicts import best
 from lossviz.training.run import Run, rms
 
-LAYOUTS = {
-    "formula": '"penalty fit" 1fr "gradient run" 1fr / 1fr 1fr',
-    "hand": '"gradient fit" 3fr "penalty run" 2fr / 1fr 1fr',
-}
 # Clear of the round numbers at which a formula may jump, but very near a corner at 0.
 GRID = np.sort(np.append(AXES[0].grid(180), [-1e-6, 1e-6]))
 CHARTED = np.append(np.arange(0, EPOCHS, 3), EPOCHS)
@@ -64,6 +60,7 @@ def _draw(settings: Settings, loss: Written | Sketched, weights: Floats) -> Fram
     _draw_run(plots["run"], loss, weights, near=0.6)
     if isinstance(loss, Sketched):
         plots = {"gradient": plots["gradient"], **plots}
+    next(iter(plots.values())).role = "main"
     facts = {**_facts(run), "loss": loss, "rival": rival_facts}
     facts["first_pull"] = float(np.abs(loss.gradient(-POINTS.y)).max())
     readouts = _cards(run, facts) + _cards(rival_run, facts["rival"])
@@ -74,20 +71,25 @@ def _draw(settings: Settings, loss: Written | Sketched, weights: Floats) -> Fram
         readouts.append(Readout(challenge.label, "Solved ✓" if is_met else "Not yet"))
         sentence = f"{challenge.task} {standing}"
         facts["solved"] = is_met
-    return Frame(plots, readouts, sentence, facts, LAYOUTS[settings["by"]])
+    return Frame(plots, readouts, sentence, facts)
 
 
 @lru_cache(maxsize=16)
 def _rival(loss: Loss, rate: float) -> tuple[Run, Facts, dict[str, Plot]]:
     """The built-in loss's run, and the plots with all that the student's loss leaves alone."""
-    plots = loss_plots({loss.name: loss}, AXES)
+    plots = loss_plots({loss.name: loss}, AXES, role="below")
     for name, plot in plots.items():
         plot.description = f"Your loss's {name}, beside that of {loss.label} loss."
     fit = Plot("Fitted curves", Axis("Time (minutes)", -0.03, 1.03), Axis("Temperature", 68, 80))
     fit.description = "The thermostat's readings, with four spikes, and each loss's fitted curve."
     fit.dots("data small given", POINTS.x, POINTS.y)
     fit.curve("truth", TIMES, model.DATA.truth(TIMES), "truth", near=0.9)
-    run = Plot("Training, from zero", Axis("Epoch", 0, EPOCHS), Axis("From the truth", -3, 90))
+    run = Plot(
+        "Training, from zero",
+        Axis("Epoch", 0, EPOCHS),
+        Axis("From the truth", -3, 90),
+        role="below",
+    )
     run.description = "Each run's distance from the truth, epoch by epoch."
     weights = training.train_alone(loss, rate)
     judged = training.judged(POINTS.fit(loss), weights)

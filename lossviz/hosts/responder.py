@@ -1,6 +1,6 @@
 """Answers one visitor's panel with no server between: in a browser's worker, or a notebook.
 
-Each message gets one short answer, and line.js decides what to ask next. So work ahead never
+Each message gets one short answer, and channel.js decides what to ask next. So work ahead never
 keeps the frame on screen waiting for long.
 """
 
@@ -17,11 +17,10 @@ from lossviz.scene.stream import changes, compact, read_json, read_request, read
 AHEAD = 3  # Frames in one answer, unless the scene draws many at once.
 
 
-class Desk:
+class Responder:
     def __init__(self, scenes: Mapping[str, Scene] = SCENES) -> None:
         self.scenes = scenes
-        # Patches build on the latest frame of a scene, and one widget may be on show twice.
-        self.sent: dict[tuple[str, str], Json] = {}
+        self.sent: dict[str, Json] = {}  # Each view's latest frame, on which its next patch builds.
         self.settings: Texts = {}
 
     def answer(self, text: str) -> str:
@@ -32,8 +31,10 @@ class Desk:
 
     def _result(self, message: Json) -> object:
         match message:
-            case {"kind": "wish", "scene": scene, "wish": wish, "line": line}:
-                return self._frames(self.scenes[scene], wish, line)
+            case {"kind": "wish", "scene": scene, "wish": wish, "view": view}:
+                return self._frames(self.scenes[scene], wish, view)
+            case {"kind": "close", "view": view}:
+                return bool(self.sent.pop(view, None))
             case {"kind": "upload", "name": name, "content": content, "replaces": replaces}:
                 try:
                     return uploads.store(
@@ -51,7 +52,7 @@ class Desk:
                 return LESSONS[scene].workings(SCENES[scene].read(texts))
         raise ValueError("no such message")
 
-    def _frames(self, scene: Scene, message: Json, line: str) -> list[object]:
+    def _frames(self, scene: Scene, message: Json, view: str) -> list[object]:
         wish = read_wish(compact(message))
         room = scene.batch if scene.draw_together else min(AHEAD, scene.batch)
         # In mid-drag, a scene that trains brings the next stops along for little more than one.
@@ -61,6 +62,6 @@ class Desk:
         orders = (wish.now + wish.ahead)[: 1 if wish.now and not is_dragged else room]
         reply: list[object] = []
         for order, frame in zip(orders, render(scene, [o.request for o in orders]), strict=True):
-            reply.append([*order.tag, changes(self.sent.get((line, scene.name), {}), frame)])
-            self.sent[line, scene.name] = frame
+            reply.append([*order.tag, changes(self.sent.get(view, {}), frame)])
+            self.sent[view] = frame
         return reply

@@ -12,8 +12,8 @@ const base64 = (file) =>
   });
 
 export class Channel {
-  /** @type {Map<string, (text: string) => void>} By the id of each unanswered message. */ unanswered = new Map();
-  /** @type {Map<FrameClient, {scene: string, view: string}>} In turn. */ queue = new Map();
+  /** @type {Map<string, (text: string) => void>} */ unanswered = new Map(); // By each message's id.
+  /** @type {Map<FrameClient, {scene: string, view: string}>} */ queue = new Map();
   isWorking = false;
 
   /** @param {(envelope: {id: string, message: object}) => void} post The answer goes to `hear`. */

@@ -27,12 +27,12 @@ const atStop = (settings, slider, stop) => ({ settings: { ...settings, [slider]:
 export class FrameClient {
   /** @type {Map<string, Frame>} */ cache = new Map();
   /** @type {Map<number, Wish>} */ wishes = new Map();
-  /** @type {string[]} The keys of the frames wanted since the one on screen, oldest first. */ trail = [];
+  /** @type {string[]} */ trail = []; // The keys of the frames wanted since the one on screen, oldest first.
   /** @type {Request} */ request = { settings: {}, actions: [] };
   /** @type {Aim | null} */ aim = null;
-  /** @type {{key?: string, sweep?: string, stops: string[]}} What is on its way. */ asked = { stops: [] };
+  /** @type {{key?: string, sweep?: string, stops: string[]}} */ asked = { stops: [] }; // What is on its way.
   /** @type {{name?: string, stops?: string[], keys: string[]}} */ sweep = { keys: [] };
-  /** @type {Frame} The next patch builds on it. */ latest = {};
+  /** @type {Frame} */ latest = {}; // The next patch builds on it.
   lastId = 0;
   received = 0;
 
@@ -69,7 +69,9 @@ export class FrameClient {
     const nearest = [...aim.stops.keys()].sort((a, b) => Math.abs(a - aim.at) - Math.abs(b - aim.at) || b - a);
     const needed = nearest
       .slice(0, MOST_AHEAD)
-      .filter((i) => keys[i] !== onScreen && this.lacks(keys[i], () => atStop(request.settings, aim.key, aim.stops[i])));
+      .filter(
+        (i) => keys[i] !== onScreen && this.lacks(keys[i], () => atStop(request.settings, aim.key, aim.stops[i])),
+      );
     return { now, stops: needed.map((i) => aim.stops[i]) };
   }
 

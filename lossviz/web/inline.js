@@ -11,12 +11,13 @@ export function importInline(sources, entry) {
 
   /** @type {(path: string) => string} */
   function addressOf(path) {
-    const resolved = (/** @type {string} */ name) => new URL(name, `file:///${path}`).pathname.slice(1);
-    addresses[path] ??= URL.createObjectURL(
-      new Blob([sources[path].replace(/ from "(.+)";$/gm, (_, name) => ` from "${addressOf(resolved(name))}";`)], {
-        type: "text/javascript",
-      }),
-    );
+    if (!addresses[path]) {
+      const linked = sources[path].replace(/ from "(.+)";$/gm, (_, relative) => {
+        const imported = new URL(relative, `file:///${path}`).pathname.slice(1);
+        return ` from "${addressOf(imported)}";`;
+      });
+      addresses[path] = URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
+    }
     return addresses[path];
   }
 

@@ -4,6 +4,7 @@ import math
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from statistics import median
 from urllib.parse import parse_qsl, urlencode
 
 from benchmarks import mouse
@@ -113,6 +114,7 @@ def lossviz(page, link, keys):
                 rows.setdefault(name, []).append(result)
     for name, results in rows.items():
         report(f"`{link.rstrip('?'):.44}` {name}", results)
+    return list(rows.values())
 
 
 def bokeh(page):
@@ -169,9 +171,13 @@ def main(*only):
         if not only or "bokeh" in only:
             empty_page(page)
             bokeh(page)
+        rows = []
         for link, keys in SLIDERS.items():
             if link.startswith(only or "/"):
-                lossviz(page, link, keys)
+                rows += lossviz(page, link, keys)
+        for label, pick in (("Slowest", min), ("Median", median), ("Fastest", max)) if rows else ():
+            rates = [pick(each.rate for each in column) for column in zip(*rows, strict=True)]
+            print(f"| {label} of {len(rows)} | {' | '.join(f'{rate:.0f}' for rate in rates)} | |")
         if not only or "bytes" in only:
             sweep_bytes(page)
 

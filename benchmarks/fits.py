@@ -12,7 +12,6 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import libraries as peer
 from lossviz import fit, losses
-from lossviz.fitting.multistart import trial_count
 
 PEERS = {
     "Squared": (losses.Squared(), peer.lstsq, peer.polyfit),
@@ -27,7 +26,7 @@ PEERS = {
     "Barron, α = 0": (losses.Barron(0.0, 1.0), peer.least_squares, peer.l_bfgs),
     "A function": (losses.as_loss(lambda r: np.maximum(abs(r) - 0.5, 0)), peer.bfgs),
 }
-PATIENCE = 0.3  # Seconds that one peer gets on one sample, before its time is scaled up.
+TIME_EACH = 0.3  # Seconds, after which a call is not repeated on that sample.
 
 
 def sample(rows, seed, tied=False):
@@ -44,7 +43,7 @@ def sample(rows, seed, tied=False):
 def timed(call):
     """The median seconds of up to 15 calls, and the answers."""
     seconds, answers = [], []
-    while len(seconds) < 15 and sum(seconds) < PATIENCE:
+    while len(seconds) < 15 and sum(seconds) < TIME_EACH:
         began = time.perf_counter()
         answers.append(call())
         seconds.append(time.perf_counter() - began)
@@ -52,13 +51,12 @@ def timed(call):
 
 
 def run_peer(method, x, y, loss):
-    """A loss that may have several minima gets as many starts as `fit` tries."""
+    """With several minima, each call has another start. The time is that of one start."""
     if loss.convex or loss.shape == "step":
         return timed(lambda: method(x, y, loss))
     picks = np.random.default_rng(0).integers(0, len(x), (14, 4))
     starts = iter([peer.lstsq(x, y), *(polyfit(x[each], y[each], 3) for each in picks)])
-    seconds, answers = timed(lambda: method(x, y, loss, next(starts)))
-    return seconds * trial_count(3), answers
+    return timed(lambda: method(x, y, loss, next(starts)))
 
 
 def race(loss, methods, x, y):

@@ -202,3 +202,15 @@ def test_the_race_is_shaded_by_probability():
             marks(plot, "area", f"class-{label}"), (0.5, 0.6, 0.75, 0.9), strict=True
         ):
             assert special.expit(side * 1.6 * (strip.y[:2] - strip.x[:2])) == approx(sure)
+
+
+@pytest.mark.parametrize("address", ["/?data=ramp&edits=12_10_2", "/?view=close", "/quantiles"])
+def test_while_the_answer_is_hidden_all_points_look_alike(address):
+    plots = frame_at(address).plots
+    points = [each for each in plots["fit"].marks if each.ids is not None and (each.ids >= 0).all()]
+    assert len({each.style for each in points}) == 2
+    assert {each.disguise[0] for each in points} <= {"dots", "pins"}
+    (style,) = {each.disguise[1] for each in points}
+    assert "given" in style
+    assert not [each for each in plots["penalty"].marks if each.disguise or "given" in each.style]
+    assert not [each for each in marks(plots["fit"], "line", "given") if "handle" not in each.style]

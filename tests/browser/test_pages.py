@@ -145,4 +145,4 @@ def test_saved_slides_work_offline(server, new_page, tmp_path):
     slider(offline, "delta").press("End")
     expect(offline.locator(".lv-sentence")).to_have_text(HUBER.at("spikes=8&delta=50").sentence)
     expect(offline.locator("[data-figure=fit] .lv-marks .line.huber")).to_be_visible()
-    assert asked == [file.as_uri()]
+    assert [url for url in asked if not url.startswith("blob:")] == [file.as_uri()]  # In memory.

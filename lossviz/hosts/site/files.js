@@ -1,6 +1,6 @@
-// The site's own files, which lie beside this script.
+// The site's own files, which lie two folders above this script.
 
-export const asset = (name) => new URL(name, import.meta.url).href;
+export const asset = (name) => new URL(`../../${name}`, import.meta.url).href;
 
 /** @param {string} name */
 export async function fetched(name) {

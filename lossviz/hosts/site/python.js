@@ -1,37 +1,29 @@
 // The page's side of the worker. If Python cannot start, what was asked of it stays unanswered, and
 // so is kept for the next visit.
 
-import { Line } from "../../web/line.js";
-import { asset } from "./files.js";
+import { Channel } from "../../web/channel.js";
 
 export class Python {
-  waiting = new Map();
-  sent = 0;
+  /** @type {Worker | undefined} */ worker;
   isReady = false;
-  line = new Line((message) => this.send(message));
-  ready = new Promise((resolve) => (this.onready = resolve));
+  onready = () => {};
+  /** @type {Promise<void>} */ ready = new Promise((resolve) => {
+    this.onready = resolve;
+  });
+  channel = new Channel((envelope) => this.ready.then(() => this.worker?.postMessage(envelope)));
 
   /** @returns {Promise<void>} Fails if Python cannot start. */
   start() {
     return new Promise((resolve, reject) => {
-      this.ready.then(() => {
-        this.isReady = true;
-        resolve();
-      });
-      this.worker = new Worker(asset("worker.js"), { type: "module" });
+      this.worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
       this.worker.onerror = () => reject(new Error("Python's files could not be loaded"));
-      this.worker.onmessage = ({ data: { isReady, failure, id, text } }) => {
-        if (failure) return reject(new Error(failure));
-        if (isReady) return this.onready();
-        this.waiting.get(id)(text);
-        this.waiting.delete(id);
+      this.worker.onmessage = ({ data }) => {
+        if (data.failure) return reject(new Error(data.failure));
+        if (!data.isReady) return this.channel.hear(data);
+        this.isReady = true;
+        this.onready();
+        resolve();
       };
     });
-  }
-
-  async send(message) {
-    await this.ready;
-    this.worker.postMessage({ id: ++this.sent, message });
-    return new Promise((resolve) => this.waiting.set(this.sent, resolve));
   }
 }

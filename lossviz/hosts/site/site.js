@@ -8,7 +8,7 @@ import { asset, scriptAt, unpacked } from "./files.js";
 import { drawMenu, isPlainClick } from "./menu.js";
 import { Python } from "./python.js";
 import { keepUnreadFile } from "./unread.js";
-import { Views, showNearestMeanwhile, sourceWithViews } from "./views.js";
+import { Views, connectWithViews, showNearestMeanwhile } from "./views.js";
 import { drawWords } from "./words.js";
 
 const HOME = new URL("..", asset("."));
@@ -79,8 +79,8 @@ function drawPage(page, signal) {
   const holder = element("div", "", main);
   const words = element("div", "words", main);
   const hostFor = (scene) => ({
-    ...python.line.host({ ...site, scene }),
-    source: (name) => sourceWithViews(python, name, viewsOf(name)),
+    ...python.channel.host({ ...site, scene }),
+    connect: (name) => connectWithViews(python, name, viewsOf(name)),
     scene,
     loadPlotly,
     words: () => [words],
@@ -102,7 +102,7 @@ function addWords(root, page, { state, screen }) {
     state.replace("preset", link);
     screen.scrollIntoView();
   });
-  const askPython = () => python.line.ask({ kind: "workings", scene: page.scene, settings: state.settings }).catch(() => null);
+  const askPython = () => python.channel.ask({ kind: "workings", scene: page.scene, settings: state.settings }).catch(() => null);
   state.addEventListener("settle", ({ detail }) => showWorkings(detail.workings ?? askPython()).catch(report));
 }
 

@@ -1,6 +1,6 @@
 // The frames that the build has drawn, which serve until Python has loaded.
 
-import { patched } from "../../web/feed.js";
+import { patched } from "../../web/client.js";
 
 /**
  * @typedef {Object<string, string>} Texts Settings, or the parameters of a link.
@@ -85,33 +85,28 @@ export class Views extends EventTarget {
 }
 
 /**
- * A source that answers what it can of each wish from the views, and leaves the rest to Python.
+ * A connection that finds what it can among the views, and leaves the rest to Python.
  * @param {import("./python.js").Python} python
  * @param {string} scene
  * @param {Views} views
  */
-export function sourceWithViews(python, scene, views) {
-  const source = python.line.source(scene);
-  const { wish: askPython, close } = source;
-  let latest;
-  const wishAgain = () => latest && !python.isReady && source.wish(latest);
-  views.addEventListener("add", wishAgain);
-
-  source.wish = (wish) => {
-    latest = wish;
+export function connectWithViews(python, scene, views) {
+  const toPython = python.channel.connect(scene);
+  let waiting;
+  const lookAgain = () => waiting?.lacking();
+  views.addEventListener("add", lookAgain);
+  return {
     // Once Python is here it takes every action, since it also puts work aside.
-    const now = wish.now && !(python.isReady && wish.actions.length) && views.exact(wish);
-    const at = (stop) => views.exact({ settings: { ...wish.settings, [wish.slider]: stop }, actions: [] });
-    const found = wish.stops.filter(at).map((stop) => [wish.id, stop, at(stop)]);
-    if (now) found.unshift([wish.id, null, now]);
-    askPython({ ...wish, now: wish.now && !now, stops: wish.stops.filter((stop) => !at(stop)) });
-    if (found.length) queueMicrotask(() => source.onframes(found));
+    lookUp: (request) => (python.isReady && request.actions.length ? undefined : views.exact(request)),
+    serve(client) {
+      waiting = client;
+      toPython.serve(client);
+    },
+    close(client) {
+      views.removeEventListener("add", lookAgain);
+      toPython.close(client);
+    },
   };
-  source.close = () => {
-    views.removeEventListener("add", wishAgain);
-    close();
-  };
-  return source;
 }
 
 /**

@@ -52,8 +52,8 @@ async function start() {
   install(python, await numpy);
   python.runPython("import numpy.ma, numpy.polynomial, numpy.random, numpy.typing");
   install(python, await library);
-  const desk = python.pyimport("lossviz.hosts.desk").Desk();
-  return { python, answer: (message) => desk.answer(JSON.stringify(message)) };
+  const responder = python.pyimport("lossviz.hosts.responder").Responder();
+  return { python, answer: (message) => responder.answer(JSON.stringify(message)) };
 }
 
 /**

@@ -1,4 +1,4 @@
-"""A class on one server: python -m benchmarks.load [crowds | neighbours | uploaders | …]"""
+"""A class on one server: python -m benchmarks.load [crowds [huber] [100] | neighbours | …]"""
 
 import asyncio
 import json
@@ -62,8 +62,8 @@ def report(what, rates, server, megabits=None):
 
 
 def crowds():
-    for scene in DRAGGED:
-        for count in 30, 100:
+    for scene in [each for each in DRAGGED if each in sys.argv] or DRAGGED:
+        for count in [int(each) for each in sys.argv if each.isdigit()] or (30, 100):
             with serving() as server, relayed(server.port, *SHARED_LINE) as relay:
                 time.sleep(3)
                 began = time.perf_counter()

@@ -26,19 +26,33 @@ class Panel:
     def __init__(self, connection, settings):
         self.connection, self.settings = connection, settings
         self.have, self.wishes, self.received = set(), [], 0
+        self.unanswered, self.held_back = 0, None
 
     def key(self, settings):
-        return tuple(sorted(settings.items()))
+        return frozenset(settings.items())
 
     async def listen(self):
         async for message in self.connection:
-            self.received += bool(reply := json.loads(message))
+            reply = json.loads(message)
             for number, stop, _ in reply:
                 settings, slider = self.wishes[number]
                 self.have.add(self.key(settings if stop is None else {**settings, slider: stop}))
+            if reply:
+                self.received += 1
+                self.unanswered = 0
+                if self.held_back:
+                    await self.wish(*self.held_back)
 
-    async def wish(self, slider="", stops=(), at=0):
-        nearest = sorted(range(len(stops)), key=lambda i: abs(i - at))
+    async def wish(self, slider="", stops=(), at=0, way=0):
+        """`way` is that in which the hand is moving, if it is."""
+        is_too_soon = self.unanswered >= 3 and time.perf_counter() - self.asked_at < 0.1
+        self.held_back = (slider, stops, at, way) if way and is_too_soon else None
+        if self.held_back:
+            return
+        self.unanswered += 1
+        self.asked_at = time.perf_counter()
+        behind = [8 if (i - at) * way < 0 else 1 for i in range(len(stops))]
+        nearest = sorted(range(len(stops)), key=lambda i: abs(i - at) * behind[i])
         ahead = [stops[i] for i in nearest if not self.has({slider: stops[i]})]
         wish = {"id": len(self.wishes), "settings": self.settings, "received": self.received}
         self.wishes.append((self.settings, slider))
@@ -60,7 +74,7 @@ class Panel:
             self.settings = {**self.settings, slider: stops[at]}
             trail.append(self.key(self.settings))
             if not self.has({}):
-                await self.wish(slider, stops, at)
+                await self.wish(slider, stops, at, way)
             await asyncio.sleep(began + count * DISPLAY - time.perf_counter())
             ready = [i for i, key in enumerate(trail) if key in self.have]
             shown.append(bool(ready))

@@ -5,6 +5,7 @@ import http.client
 import json
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import time
@@ -16,6 +17,7 @@ import pytest
 
 from lossviz.hosts.streamlit import frames, pool, workers
 from lossviz.hosts.streamlit.pool import OutOfTimeError
+from lossviz.hosts.streamlit.worker import Drawn
 from lossviz.lessons.your_data import uploads
 from lossviz.scene.stream import Request, read_wish
 from tests.harness import serving
@@ -93,7 +95,7 @@ def test_slow_work_and_large_files_leave_the_quick_workers_free(pools):
         await asyncio.sleep(0)
         assert await pools.short_job({}, abs, -1) == 1
         made = await pools.frames("your-data", [small], is_slow=False)
-        assert "all 20 points" in made.frames[0]["sentence"]
+        assert "all 20 points" in pickle.loads(made.frames[0].pickled)["sentence"]
         assert not any(task.done() for task in tasks)
 
     run(play())
@@ -112,7 +114,8 @@ class Clock(Desk):
         seconds = sum(float(each.settings["delta"]) for each in requests)
         if seconds > (workers.FRAME_LIMIT if is_slow else workers.quick_limit(len(requests))):
             raise OutOfTimeError
-        return [{} for _ in requests], seconds // 0.016 * 0.016  # As coarse as Windows' clock.
+        drawn = [Drawn(pickle.dumps({})) for _ in requests]
+        return drawn, seconds // 0.016 * 0.016  # As coarse as Windows' clock.
 
     async def send_json(self, message):
         self.sent.append(message)

@@ -1,6 +1,7 @@
 import asyncio
 import http.client
 import json
+import pickle
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -12,6 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from lossviz.hosts.streamlit import frames, guard, workers
+from lossviz.hosts.streamlit.worker import Drawn
 from lossviz.lessons import SCENES
 from lossviz.lessons.your_data import uploads
 from lossviz.scene.stream import Request, read_wish, render
@@ -75,11 +77,12 @@ class Desk:
 
     def __init__(self):
         self.turns, self.jobs, self.sent = asyncio.Semaphore(1), [], []
+        self.places = asyncio.Semaphore(2)
 
     async def frames(self, scene, requests, is_slow):
         self.jobs.append((finished := asyncio.Event(), [each.settings for each in requests]))
         await finished.wait()
-        return [{} for _ in requests], 0.001
+        return [Drawn(pickle.dumps({})) for _ in requests], 0.001
 
     async def send_text(self, text):
         self.sent += [tuple(each[:2]) for each in json.loads(text)]
@@ -111,6 +114,18 @@ def test_the_frame_on_screen_never_waits_and_stale_work_is_dropped():
         assert desk.sent == [(2, None)]
         await desk.finish(0)
         assert [len(requests) for _, requests in desk.jobs] == [SCENES["huber"].batch, 1]
+
+    run(play())
+
+
+def test_a_visitor_who_waits_for_a_worker_gets_the_frame_that_she_has_moved_on_to():
+    async def play():
+        desk = Desk()
+        *_, last = [await desk.visitor(wish(1, {"seed": seed})) for seed in "123"]
+        for delta in "23456":
+            last.hear(read_wish(wish(2, {"delta": delta})))
+        await desk.finish(0)
+        assert [each["delta"] for each in desk.jobs[2][1]] == list("456")
 
     run(play())
 

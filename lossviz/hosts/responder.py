@@ -59,7 +59,7 @@ class Responder:
         moved = {key for key, _ in wish.settings.items() ^ self.settings.items()}
         is_dragged = scene.draw_together and moved == {message.get("slider")}
         self.settings = wish.settings
-        orders = (wish.now + wish.ahead)[: 1 if wish.now and not is_dragged else room]
+        orders = [*wish.now, *(wish.ahead or ())][: 1 if wish.now and not is_dragged else room]
         reply: list[object] = []
         for order, frame in zip(orders, render(scene, [o.request for o in orders]), strict=True):
             reply.append([*order.tag, changes(self.sent.get(view, {}), frame)])

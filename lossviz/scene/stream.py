@@ -6,7 +6,7 @@ frame goes out as a JSON Merge Patch (RFC 7386) of the one before.
 
 import json
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -39,7 +39,7 @@ class Order(NamedTuple):
 
 class Wish(NamedTuple):
     now: list[Order]  # The frame on screen, unless the panel has it.
-    ahead: list[Order]  # Nearest stops first.
+    ahead: Iterator[Order] | None  # Nearest first. Most are overtaken before their turn comes.
     received: int  # How many replies the panel had when it wished.
     settings: Texts
 
@@ -71,13 +71,13 @@ def read_wish(text: str) -> Wish:
     received = message.get("received", 0)
     slider = message.get("slider", "")
     stops = message.get("stops", [])
-    if not _all(int, [number, received]):
+    if {type(number), type(received)} != {int}:
         raise ValueError("id and received must be whole numbers")
     if not (isinstance(stops, list) and _all(str, [slider, *stops]) and len(stops) <= MAX_AHEAD):
         raise ValueError(f"a wish may name one slider, and at most {MAX_AHEAD} stops, as strings")
     now = [Order((number, None), request)] if message.get("now") else []
-    ahead = [Order((number, stop), Request({**request.settings, slider: stop})) for stop in stops]
-    return Wish(now, ahead, received, request.settings)
+    ahead = (Order((number, stop), Request({**request.settings, slider: stop})) for stop in stops)
+    return Wish(now, ahead if stops else None, received, request.settings)
 
 
 def _all(kind: type, values: Iterable[object]) -> bool:

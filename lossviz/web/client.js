@@ -19,6 +19,11 @@ import { keyOf } from "./state.js";
 const MOST_FRAMES = 1500; // About ten sliders' worth. More would save requests, and cost memory.
 const MOST_AHEAD = 200; // As in stream.py.
 const MOST_BEHIND = 3; // Late frames that come in a bunch are shown in turn, up to this many.
+const BEHIND = 8; // A stop behind the hand counts as this many times as far. Less would favour a turn.
+// After a few unanswered wishes the server must be busy. More would tell it sooner where the hand
+// is, but add to its load.
+const MOST_UNANSWERED = 3;
+const BUSY_INTERVAL = 100;
 const NEARBY = 60; // While this many of the nearest stops are coming, a new wish would gain nothing.
 
 /** @type {(settings: Request["settings"], slider: string, stop: string) => Request} */
@@ -33,8 +38,12 @@ export class FrameClient {
   /** @type {{key?: string, sweep?: string, stops: string[]}} */ asked = { stops: [] }; // What is on its way.
   /** @type {{name?: string, stops?: string[], keys: string[]}} */ sweep = { keys: [] };
   /** @type {Frame} */ latest = {}; // The next patch builds on it.
+  heading = 0; // The way that the hand last moved: −1, 1, or 0 before it has.
   lastId = 0;
   received = 0;
+  unanswered = 0;
+  askedAt = 0;
+  isHoldingBack = false;
 
   /**
    * @param {Connection} connection
@@ -50,13 +59,21 @@ export class FrameClient {
     const key = keyOf(request);
     if (this.trail.at(-1) !== key) this.trail = [...this.trail.slice(-300), key];
     this.request = request;
+    if (aim && aim.key === this.aim?.key && aim.at !== this.aim.at) this.heading = Math.sign(aim.at - this.aim.at);
+    if (aim?.key !== this.aim?.key) this.heading = 0;
     this.aim = aim && !request.actions.length ? aim : null;
+    this.askIfNeeded();
+  }
+
+  askIfNeeded() {
     const { now, stops } = this.lacking();
     const isSameSweep = this.asked.sweep === (this.aim ? this.sweep.name : undefined);
     const areComing = isSameSweep && stops.slice(0, NEARBY).every((stop) => this.asked.stops.includes(stop));
-    const isAllComing = areComing && (!now || key === this.asked.key);
+    const isAllComing = areComing && (!now || keyOf(this.request) === this.asked.key);
     const hasNothingToSay = !now && !stops.length && !this.asked.stops.length;
-    if (!isAllComing && !hasNothingToSay) this.connection.serve(this);
+    const isTooSoon = this.unanswered >= MOST_UNANSWERED && performance.now() - this.askedAt < BUSY_INTERVAL;
+    this.isHoldingBack = Boolean(this.aim) && isSameSweep && isTooSoon;
+    if (!isAllComing && !hasNothingToSay && !this.isHoldingBack) this.connection.serve(this);
   }
 
   /** Whether it lacks the frame on screen, and which stops, nearest first. */
@@ -66,7 +83,8 @@ export class FrameClient {
     const now = this.lacks(onScreen, () => request);
     if (!aim) return { now, stops: [] };
     const keys = this.keysOf(aim);
-    const nearest = [...aim.stops.keys()].sort((a, b) => Math.abs(a - aim.at) - Math.abs(b - aim.at) || b - a);
+    const distance = (/** @type {number} */ i) => Math.abs(i - aim.at) * ((i - aim.at) * this.heading < 0 ? BEHIND : 1);
+    const nearest = [...aim.stops.keys()].sort((a, b) => distance(a) - distance(b));
     const needed = nearest
       .slice(0, MOST_AHEAD)
       .filter(
@@ -96,6 +114,8 @@ export class FrameClient {
   /** @returns {Wish} It replaces any earlier one. */
   wish() {
     const id = ++this.lastId;
+    this.unanswered++;
+    this.askedAt = performance.now();
     const wish = { id, ...this.request, ...this.lacking(), slider: this.aim?.key ?? "", received: this.received };
     this.asked = { key: keyOf(wish), sweep: this.aim ? this.sweep.name : undefined, stops: wish.stops };
     this.wishes.set(id, wish).delete(id - MOST_FRAMES);
@@ -109,11 +129,13 @@ export class FrameClient {
   /** @param {Reply} reply */
   receive(reply) {
     this.received++;
+    this.unanswered = 0;
     for (const [id, stop, patch] of reply) {
       this.latest = patched(this.latest, patch);
       const wish = this.wishes.get(id);
       if (wish) this.keep(keyOf(stop === null ? wish : atStop(wish.settings, wish.slider, stop)), this.latest);
     }
+    if (this.isHoldingBack) this.askIfNeeded();
     this.view.onframes();
   }
 

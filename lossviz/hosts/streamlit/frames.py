@@ -2,12 +2,16 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+import pickle
+from collections.abc import Iterable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from itertools import islice
 
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.websockets import WebSocket, WebSocketState
 
 from lossviz.hosts.streamlit import store
 from lossviz.hosts.streamlit.pool import OutOfTimeError
+from lossviz.hosts.streamlit.worker import Drawn
 from lossviz.hosts.streamlit.workers import (
     FRAME_LIMIT,
     WORKERS,
@@ -17,13 +21,13 @@ from lossviz.hosts.streamlit.workers import (
     quick_limit,
 )
 from lossviz.lessons import SCENES
-from lossviz.scene.controls import Json
 from lossviz.scene.scene import Scene
 from lossviz.scene.stream import Order, Request, Wish, changes, compact, read_wish
 
 MAX_MESSAGE = 131_072  # Room for the longest settings, and for the actions that state.js allows.
 MIN_INTERVAL = 1 / 250  # Faster than a display, so this holds back only a flood.
 HEARTBEAT = 2  # Seconds.
+FRAMES_A_REPLY = 12  # More would compress better, and keep the nearest waiting on a slow line.
 MOST_MISSED = 2
 MOST_UNCONFIRMED = 2000
 FAILED = "The server could not work that out, so nothing was changed."
@@ -44,8 +48,9 @@ async def serve(socket: WebSocket) -> None:
     tasks = [asyncio.create_task(loop()) for loop in loops]
     try:
         (ended, *_), _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        with suppress(WebSocketDisconnect):
-            ended.result()
+        error = ended.exception()
+        if error and socket.application_state is WebSocketState.CONNECTED:  # Else she has left.
+            raise error
     finally:
         for task in tasks:
             task.cancel()
@@ -58,7 +63,7 @@ class Visitor:
         self.socket = socket
         self.scene = scene
         self.workers = workers
-        self.wish = Wish([], [], 0, {})
+        self.wish = Wish([], None, 0, {})
         self.wished_now = asyncio.Event()
         self.wished_ahead = asyncio.Event()
         self.on_screen: list[Order] = []  # The latest wish's own frame, if the panel lacks it.
@@ -67,7 +72,7 @@ class Visitor:
         # Frames being made or on their way, with the number of the reply that carries each.
         self.claimed: dict[str, float] = {}
         self.replies = 0
-        self.last_frame: Json = {}
+        self.last_frame = pickle.dumps({})
         self.sending = asyncio.Lock()
 
     async def listen(self) -> None:
@@ -83,53 +88,61 @@ class Visitor:
 
     def hear(self, wish: Wish) -> None:
         self.on_screen = list(wish.now)
+        if wish.received != self.wish.received or len(self.claimed) > MOST_UNCONFIRMED:
+            unconfirmed = [each for each in self.claimed.items() if each[1] > wish.received]
+            self.claimed = dict(unconfirmed[-MOST_UNCONFIRMED:])
         if self.probation or self.files(wish):
-            self.wish = wish._replace(ahead=[])  # These are too costly to make on a guess.
+            self.wish = wish._replace(ahead=None)  # These are too costly to make on a guess.
         else:
             # The last few moves of a drag stay wanted: the panel shows them in turn.
             missed = self.wish.now[-MOST_MISSED:] if self.scene.batch > 1 else []
             self.wish = wish._replace(now=wish.now and missed + wish.now)
-        unconfirmed = [each for each in self.claimed.items() if each[1] > wish.received]
-        self.claimed = dict(unconfirmed[-MOST_UNCONFIRMED:])
         self.wished_now.set()
         self.wished_ahead.set()
 
     def files(self, wish: Wish) -> Files:
         return store.named_in([Request(wish.settings), *(each.request for each in wish.now)])
 
+    def place(self) -> AbstractAsyncContextManager[object]:
+        """Frames are chosen only once a worker is free, since a hand moves on while it waits."""
+        is_slow = self.probation or are_large(self.files(self.wish))
+        return nullcontext() if is_slow else self.workers.places
+
     async def serve_now(self) -> None:
         while await self.wished_now.wait():
-            self.wished_now.clear()
-            orders = self.claim(self.wish.now, len(self.wish.now))
-            if orders:
+            async with self.place() if self.wish.now else nullcontext():
+                self.wished_now.clear()
+                orders = self.claim(self.wish.now, len(self.wish.now))
+                self.wish.now.clear()
                 # The hand has outrun the queue, so what lies just ahead is now urgent as well.
-                if self.waiting_turn:
+                if orders and self.waiting_turn:
                     orders += self.claim(self.wish.ahead, self.scene.batch - 1)
-                await self.send(await self.make(orders))
+                made = await self.make(orders) if orders else []
+            await self.send(made)
 
     async def serve_ahead(self) -> None:
         while await self.wished_ahead.wait():
             self.wished_ahead.clear()
             while self.wish.ahead:
                 self.waiting_turn = True
-                async with self.workers.turns:
+                async with self.workers.turns, self.workers.places:
                     self.waiting_turn = False
                     orders = self.claim(self.wish.ahead, self.scene.batch)
+                    if len(orders) < self.scene.batch:
+                        self.wish = self.wish._replace(ahead=None)
                     made = await self.make(orders)
                 await self.send(made)
 
-    def claim(self, wished: list[Order], count: int) -> list[Order]:
-        """Take from the front of the list, passing over what is already coming."""
-        orders: list[Order] = []
-        while wished and len(orders) < count:
-            order = wished.pop(0)
-            key = order.request.key
-            if key not in self.claimed:
-                self.claimed[key] = float("inf")
-                orders.append(order)
+    def claim(self, wished: Iterable[Order] | None, count: int) -> list[Order]:
+        """The first few, passing over what is already coming."""
+        unclaimed = (each for each in wished or () if each.request.key not in self.claimed)
+        orders = []
+        for order in islice(unclaimed, count):
+            self.claimed[order.request.key] = float("inf")
+            orders.append(order)
         return orders
 
-    async def make(self, orders: list[Order]) -> list[tuple[Order, Json]]:
+    async def make(self, orders: list[Order]) -> list[tuple[Order, Drawn]]:
         """Each with its frame. There are none if the work fails, or takes too long."""
         is_slow = self.probation > 0
         try:
@@ -156,7 +169,7 @@ class Visitor:
 
     def slow_down(self) -> None:
         self.probation = PROBATION
-        self.wish = self.wish._replace(now=self.wish.now[-1:], ahead=[])
+        self.wish = self.wish._replace(now=self.wish.now[-1:], ahead=None)
 
     async def give_up(self, orders: list[Order], why: str) -> None:
         """If the frame on screen was among them, she is told why. With no reason, it is retried."""
@@ -171,19 +184,23 @@ class Visitor:
             self.wish = self.wish._replace(now=list(self.on_screen))
             self.wished_now.set()
 
-    async def send(self, waiting: list[tuple[Order, Json]]) -> None:
+    async def send(self, made: list[tuple[Order, Drawn]]) -> None:
         """A few at a time, so that the nearest arrive first and other visitors get a word in."""
-        while waiting:
-            async with self.sending:
+        async with self.sending:
+            for first in range(0, len(made), FRAMES_A_REPLY):
                 self.replies += 1
-                reply = []
-                for order, frame in waiting[:12]:
-                    reply.append([*order.tag, changes(self.last_frame, frame)])
-                    self.last_frame = frame
-                    self.claimed[order.request.key] = self.replies
-                await self.socket.send_text(compact(reply))
-            waiting = waiting[12:]
-            await asyncio.sleep(0)
+                entries = [self.entry(*each) for each in made[first : first + FRAMES_A_REPLY]]
+                await self.socket.send_text(f"[{','.join(entries)}]")
+                await asyncio.sleep(0)
+
+    def entry(self, order: Order, frame: Drawn) -> str:
+        patch = frame.patch
+        if patch is None:
+            patch = compact(changes(pickle.loads(self.last_frame), pickle.loads(frame.pickled)))
+        self.last_frame = frame.pickled
+        self.claimed[order.request.key] = self.replies
+        number, stop = order.tag
+        return f"[{number},{compact(stop)},{patch}]"
 
     async def beat(self) -> None:
         """Tells the panel that the server is there, and the uploads that the visitor is."""

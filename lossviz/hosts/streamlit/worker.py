@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import psutil
@@ -18,7 +19,7 @@ from threadpoolctl import threadpool_limits
 from lossviz.lessons import SCENES
 from lossviz.lessons.your_data import uploads
 from lossviz.lessons.your_data.uploads import Upload
-from lossviz.scene.stream import Request, render
+from lossviz.scene.stream import Request, changes, compact, render
 
 COPIES_BYTES = 384 * 2**20  # With all that is computed from them. The largest file just fits.
 COPIES_SECONDS = 600
@@ -42,6 +43,11 @@ class Outcome(NamedTuple):
     result: Any
     seconds: float  # Of the processor's time, so that a busy machine does not count.
     plotted: list[str]  # The tokens of uploads that have taken over from the ones before.
+
+
+class Drawn(NamedTuple):
+    pickled: bytes  # As bytes, a frame is small, and its size is known to the cache.
+    patch: str | None = None  # From the frame before it in the same list, if that is known.
 
 
 class LacksCopyError(Exception):
@@ -94,6 +100,8 @@ def borrow() -> None:
     """A job that does nothing: to borrow a file is to read it, or to raise ValueError."""
 
 
-def render_pickled(scene: str, requests: Sequence[Request]) -> list[bytes]:
-    """As bytes, a frame is small, and its size is known to the cache."""
-    return [pickle.dumps(frame) for frame in render(SCENES[scene], requests)]
+def draw(scene: str, requests: Sequence[Request]) -> list[Drawn]:
+    """The patches are made here, since the server's one thread has a whole class to serve."""
+    frames = render(SCENES[scene], requests)
+    patches = [None, *(compact(changes(*pair)) for pair in pairwise(frames))]
+    return [Drawn(pickle.dumps(each), patch) for each, patch in zip(frames, patches, strict=True)]

@@ -9,7 +9,6 @@
 import asyncio
 import multiprocessing
 import os
-import pickle
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -18,10 +17,9 @@ from cachetools import LRUCache
 
 from lossviz.hosts.streamlit import store, worker
 from lossviz.hosts.streamlit.pool import OutOfTimeError, Pool
-from lossviz.hosts.streamlit.worker import LacksCopyError, Loan, Outcome
+from lossviz.hosts.streamlit.worker import Drawn, LacksCopyError, Loan, Outcome
 from lossviz.lessons.your_data import uploads
 from lossviz.lessons.your_data.uploads import Upload
-from lossviz.scene.controls import Json
 from lossviz.scene.stream import Request
 
 CACHE_BYTES = 32 * 2**20
@@ -38,7 +36,7 @@ Files = dict[str, Upload]
 
 
 class Made(NamedTuple):
-    frames: list[Json]
+    frames: list[Drawn]
     seconds: float | None  # Of the processor's time, which Windows rounds to 0. None if cached.
 
 
@@ -55,6 +53,7 @@ class Workers:
         self.quick = Pool(CORES + 1, in_background=False)
         self.slow = Pool(2, in_background=True)
         self.large = Pool(1, in_background=True)
+        self.places = asyncio.Semaphore(CORES + 1)  # One for each quick worker.
         # Work ahead takes turns, and so leaves one quick worker free for frames on screen.
         self.turns = asyncio.Semaphore(CORES)
         # A class drags through the same stops, so most of its frames have been drawn already.
@@ -68,17 +67,19 @@ class Workers:
         lacking = {key: each for key, each in zip(keys, requests, strict=True) if key not in found}
         seconds = None
         if lacking:
-            job = worker.render_pickled, scene, list(lacking.values())
+            job = worker.draw, scene, list(lacking.values())
             if is_slow or are_large(files):
                 outcome = await run(self._patient(files), FRAME_LIMIT, files, *job)
             else:
                 outcome = await run(self.quick, quick_limit(len(lacking)), files, *job)
-            fresh = dict(zip(lacking, outcome.result, strict=True))
+            fresh = {key: each.pickled for key, each in zip(lacking, outcome.result, strict=True)}
             found.update(fresh)
             seconds = outcome.seconds
             if not files:
                 self.cache.update(fresh)
-        return Made([pickle.loads(found[key]) for key in keys], seconds)
+            if len(lacking) == len(keys):
+                return Made(outcome.result, seconds)
+        return Made([Drawn(found[key]) for key in keys], seconds)
 
     async def short_job(self, files: Files, job: Callable[..., Any], *arguments: Any) -> Any:
         """One that is usually as quick as a frame, such as reading a file or an export."""

@@ -72,8 +72,13 @@ def _backdrop(sampled: Sample, view: str, hidden: tuple[str, ...], real: bool) -
     rivals = {name: loss for name, loss in RIVALS.items() if name not in hidden}
     for (name, loss), near in zip(rivals.items(), (0.33, 0.6), strict=False):
         plot.curve(name, sampled.grid, sampled.curve(sampled.points.fit(loss)), loss.label, near)
-    reach = 1.06 * scale * deltas[-1]
-    return {"fit": plot, **loss_plots(rivals, loss_axes(reach, reach**2 / 2, reach))}
+    return {"fit": plot, **_rivals_shapes(1.06 * scale * deltas[-1], hidden)}
+
+
+@lru_cache(maxsize=16)
+def _rivals_shapes(reach: float, hidden: tuple[str, ...]) -> dict[str, Plot]:
+    rivals = {name: loss for name, loss in RIVALS.items() if name not in hidden}
+    return loss_plots(rivals, loss_axes(reach, reach**2 / 2, reach))
 
 
 def _draw_huber(
@@ -170,4 +175,5 @@ HUBER = Scene(
     lead=("delta",),
     buttons={"Suggest δ": suggest},
     on_gesture=on_gesture,
+    batch=20,
 )

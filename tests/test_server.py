@@ -130,6 +130,17 @@ def test_a_visitor_who_waits_for_a_worker_gets_the_frame_that_she_has_moved_on_t
     run(play())
 
 
+def test_work_ahead_waits_for_the_first_frame_of_a_new_view():
+    async def play():
+        desk = Desk()
+        await desk.visitor(wish(1, {"spikes": "9"}, "delta", MANY))
+        assert len(desk.jobs) == 1
+        await desk.finish(0)
+        assert [len(requests) for _, requests in desk.jobs] == [1, SCENES["huber"].batch]
+
+    run(play())
+
+
 def test_work_ahead_takes_turns_among_visitors():
     async def play():
         desk = Desk()

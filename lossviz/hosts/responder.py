@@ -56,8 +56,7 @@ class Responder:
         wish = read_wish(compact(message))
         room = scene.batch if scene.draw_together else min(AHEAD, scene.batch)
         # In mid-drag, a scene that trains brings the next stops along for little more than one.
-        moved = {key for key, _ in wish.settings.items() ^ self.settings.items()}
-        is_dragged = scene.draw_together and moved == {message.get("slider")}
+        is_dragged = scene.draw_together and wish.only_slides_from(self.settings)
         self.settings = wish.settings
         orders = [*wish.now, *(wish.ahead or ())][: 1 if wish.now and not is_dragged else room]
         reply: list[object] = []

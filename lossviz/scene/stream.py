@@ -42,6 +42,10 @@ class Wish(NamedTuple):
     ahead: Iterator[Order] | None  # Nearest first. Most are overtaken before their turn comes.
     received: int  # How many replies the panel had when it wished.
     settings: Texts
+    slider: str = ""
+
+    def only_slides_from(self, earlier: Texts) -> bool:
+        return {key for key, _ in self.settings.items() ^ earlier.items()} <= {self.slider}
 
 
 def read_json(text: str | bytes) -> Json:
@@ -77,7 +81,7 @@ def read_wish(text: str) -> Wish:
         raise ValueError(f"a wish may name one slider, and at most {MAX_AHEAD} stops, as strings")
     now = [Order((number, None), request)] if message.get("now") else []
     ahead = (Order((number, stop), Request({**request.settings, slider: stop})) for stop in stops)
-    return Wish(now, ahead if stops else None, received, request.settings)
+    return Wish(now, ahead if stops else None, received, request.settings, slider)
 
 
 def _all(kind: type, values: Iterable[object]) -> bool:

@@ -69,6 +69,7 @@ class Visitor:
         self.on_screen: list[Order] = []  # The latest wish's own frame, if the panel lacks it.
         self.probation = 0  # While it lasts, she gets one frame at a time, from the slow workers.
         self.waiting_turn = False
+        self.is_untried = False  # A new view may be slow, so work ahead waits for its first frame.
         # Frames being made or on their way, with the number of the reply that carries each.
         self.claimed: dict[str, float] = {}
         self.replies = 0
@@ -88,6 +89,8 @@ class Visitor:
 
     def hear(self, wish: Wish) -> None:
         self.on_screen = list(wish.now)
+        is_new_view = self.is_untried or not wish.only_slides_from(self.wish.settings)
+        self.is_untried = is_new_view and bool(wish.now)
         if wish.received != self.wish.received or len(self.claimed) > MOST_UNCONFIRMED:
             unconfirmed = [each for each in self.claimed.items() if each[1] > wish.received]
             self.claimed = dict(unconfirmed[-MOST_UNCONFIRMED:])
@@ -115,18 +118,22 @@ class Visitor:
                 orders = self.claim(self.wish.now, len(self.wish.now))
                 self.wish.now.clear()
                 # The hand has outrun the queue, so what lies just ahead is now urgent as well.
-                if orders and self.waiting_turn:
+                if orders and self.waiting_turn and not self.is_untried:
                     orders += self.claim(self.wish.ahead, self.scene.batch - 1)
                 made = await self.make(orders) if orders else []
+            self.is_untried = self.is_untried and bool(self.wish.now)
+            self.wished_ahead.set()
             await self.send(made)
 
     async def serve_ahead(self) -> None:
         while await self.wished_ahead.wait():
             self.wished_ahead.clear()
-            while self.wish.ahead:
+            while self.wish.ahead and not self.is_untried:
                 self.waiting_turn = True
                 async with self.workers.turns, self.workers.places:
                     self.waiting_turn = False
+                    if self.is_untried:
+                        break
                     orders = self.claim(self.wish.ahead, self.scene.batch)
                     if len(orders) < self.scene.batch:
                         self.wish = self.wish._replace(ahead=None)

@@ -25,9 +25,9 @@ def modules(*host_modules: Path) -> dict[str, str]:
 
 
 @cache
-def inline(entry: Path) -> str:
-    """One script that holds every module, runs this one, and exports what it does."""
-    sources = modules(entry)
+def inline(*host_modules: Path) -> str:
+    """One script that holds every module, runs the last, and exports what that one does."""
+    sources = modules(*host_modules)
     *_, name = sources
     arguments = json.dumps([sources, name]).replace("<", r"\u003c")  # No text can end a script.
     run = f"export default (await importInline(...{arguments})).default;"

@@ -1,9 +1,8 @@
 // Starts the site, and says why if it cannot, or if there is a newer one. The build puts this inside
 // each page, since it must run even where no other file will load.
 
-const { version, path, scene, modules } = document.documentElement.dataset;
+const { version, path, scene } = document.documentElement.dataset;
 const QUIET_TIME = 10_000; // The least between two looks for a newer site, while she is at work.
-const ENTRY = "hosts/site/site.js";
 const UPDATED = "This site has been updated.";
 
 // A host may serve this page as /training, /training/ or /training/index.html.
@@ -34,9 +33,8 @@ async function cause(symptom) {
   if (location.protocol === "file:") return "This site must be served, and not opened from disk. In its folder, run: python -m http.server";
   if (origin === "null") return "This frame's sandbox stops lossviz from loading. Add allow-same-origin to it, or open the frame in a tab of its own.";
   if (await isOutdated()) return UPDATED;
-  for (const [file, type] of [[ENTRY, "javascript"], ["site.css", "css"]]) {
-    const ending = file.split(".").at(-1);
-    const response = await fetch(assetAt(file), { cache: "no-store" }).catch(() => null);
+  for (const [ending, type] of [["js", "javascript"], ["css", "css"]]) {
+    const response = await fetch(assetAt(`site.${ending}`), { cache: "no-store" }).catch(() => null);
     if (!response) return "The site cannot be reached. Check your connection.";
     if (!response.ok) return `The site's host answered ${response.status}. Try again in a while.`;
     const served = response.headers.get("Content-Type") ?? "no type";
@@ -63,13 +61,13 @@ const onMissing = () => explain("a file did not arrive");
 // A style sheet of the wrong media type loads, and is then ignored.
 function startSite() {
   const hasStyles = getComputedStyle(document.body).getPropertyValue("--lv-above");
-  if (hasStyles) addToHead("script", { type: "module", src: assetAt(ENTRY), onerror: onMissing });
+  if (hasStyles) addToHead("script", { type: "module", src: assetAt("site.js"), onerror: onMissing });
   else onMissing();
 }
 
 document.querySelector("main").replaceChildren();
 addToHead("link", { rel: "stylesheet", href: assetAt("site.css"), onload: startSite, onerror: onMissing });
-for (const name of modules.split(" ")) addToHead("link", { rel: "modulepreload", href: assetAt(name) });
+addToHead("link", { rel: "modulepreload", href: assetAt("site.js") });
 for (const name of [scene, "lessons"]) addToHead("link", { rel: "preload", href: assetAt(`${name}.bin`), as: "fetch", crossOrigin: "" });
 addToHead("link", { rel: "icon", href: assetAt("icon.svg") });
 

@@ -20,8 +20,8 @@ from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
 
 HERE = Path(__file__).parent
 VERSION = "version.txt"  # A page compares this with its own version: see boot.js.
-NOT_MODULES = ("boot.js", "offline.js")  # One goes inside each page, and one beside the first.
-MODULES = web.modules(*(each for each in sorted(HERE.glob("*.js")) if each.name not in NOT_MODULES))
+PAGE_MODULES = ("files", "shelter", "menu", "python", "unread", "views", "words", "site")
+WORKER_MODULES = ("files", "shelter", "worker")
 PYODIDE_NOTICE = """Pyodide is under the Mozilla Public License 2.0 (https://mozilla.org/MPL/2.0/).
 Its source is at https://github.com/pyodide/pyodide. It includes Python, whose licence follows."""
 
@@ -66,7 +66,9 @@ def _typesetting(katex: Files) -> Files:
 
 def _scripts() -> Files:
     return {
-        **{name: source.encode() for name, source in MODULES.items()},
+        # In one file, since a plain host would take half a second longer to send them one by one.
+        "site.js": web.inline(*(HERE / f"{name}.js" for name in PAGE_MODULES)).encode(),
+        **{f"{name}.js": (HERE / f"{name}.js").read_bytes() for name in WORKER_MODULES},
         "site.css": (web.styles() + (HERE / "site.css").read_text("utf-8")).encode(),
         "plotly.bin": packed(web.plotly()),
         "icon.svg": (web.FOLDER / "icon.svg").read_bytes(),
@@ -80,13 +82,9 @@ def _with_pages(assets: Files, licences: str) -> Files:
     whole = b"".join([*assets.values(), shell.encode(), boot.encode()])
     version = f"assets-{hashlib.sha256(whole).hexdigest()[:10]}"
 
-    preloaded = " ".join(name for name in MODULES if not name.endswith("worker.js"))
-
     def html(lesson: Lesson) -> bytes:
         page = {"title": escape(lesson.title), "path": lesson.path, "scene": lesson.scene.name}
-        return (
-            Template(shell).substitute(page, version=version, boot=boot, modules=preloaded).encode()
-        )
+        return Template(shell).substitute(page, version=version, boot=boot).encode()
 
     files = {f"{version}/{name}": content for name, content in assets.items()}
     files |= {f"{each.path}/index.html".lstrip("/"): html(each) for each in LESSONS.values()}

@@ -1,6 +1,8 @@
-// The site's own files, which lie two folders above this script.
+// The site's own files. They lie beside the page's script, and beside this one in the worker.
 
-export const asset = (name) => new URL(`../../${name}`, import.meta.url).href;
+const SCRIPT = globalThis.document?.querySelector("script[src$='site.js']").src ?? import.meta.url;
+
+export const asset = (name) => new URL(name, SCRIPT).href;
 
 /** @param {string} name */
 export async function fetched(name) {

@@ -2,6 +2,7 @@
 // so is kept for the next visit.
 
 import { Channel } from "../../web/channel.js";
+import { asset } from "./files.js";
 
 export class Python {
   /** @type {Worker | undefined} */ worker;
@@ -15,7 +16,7 @@ export class Python {
   /** @returns {Promise<void>} Fails if Python cannot start. */
   start() {
     return new Promise((resolve, reject) => {
-      this.worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+      this.worker = new Worker(asset("worker.js"), { type: "module" });
       this.worker.onerror = () => reject(new Error("Python's files could not be loaded"));
       this.worker.onmessage = ({ data }) => {
         if (data.failure) return reject(new Error(data.failure));

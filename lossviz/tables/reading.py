@@ -1,11 +1,15 @@
 """From a file's bytes to its table: which kind of file it is, and which sheet."""
 
+from typing import TYPE_CHECKING
+
 from lossviz.tables.ambiguity import AmbiguousError
 from lossviz.tables.columns import EMPTY, TEXT, name_key
 from lossviz.tables.options import Options
 from lossviz.tables.table import Table
 from lossviz.tables.text import read_text
-from lossviz.tables.workbook import Sheet, Workbook
+
+if TYPE_CHECKING:
+    from lossviz.tables.workbook import Sheet, Workbook
 
 OTHER_KINDS = {
     (b"%PDF",): "a PDF",
@@ -25,7 +29,7 @@ class SheetError(ValueError):
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
     """Text has none."""
-    return Workbook(data).sheet_names if data.startswith(ZIP) else ()
+    return _open_workbook(data).sheet_names if data.startswith(ZIP) else ()
 
 
 def read(data: bytes, options: Options) -> Table:
@@ -33,7 +37,7 @@ def read(data: bytes, options: Options) -> Table:
         if data.startswith(signatures):
             raise ValueError(f"The file is {kind}. Save the table as CSV or XLSX.")
     if data.startswith(ZIP):
-        return _from_workbook(Workbook(data), options)
+        return _from_workbook(_open_workbook(data), options)
     if options.sheet is not None:
         raise ValueError(f"There is no sheet {options.sheet!r}: the file is text, not a workbook.")
     table = Table(read_text(data, options), options)
@@ -45,7 +49,13 @@ def read(data: bytes, options: Options) -> Table:
     return table
 
 
-def _from_workbook(book: Workbook, options: Options) -> Table:
+def _open_workbook(data: bytes) -> "Workbook":
+    from lossviz.tables.workbook import Workbook  # Only now, so that the site need not wait for it.
+
+    return Workbook(data)
+
+
+def _from_workbook(book: "Workbook", options: Options) -> Table:
     """The sheet that is named, or else the first visible one with data."""
     wanted = options.sheet
     listed = f"The sheets are {', '.join(map(repr, book.sheet_names))}."
@@ -70,7 +80,7 @@ def _from_workbook(book: Workbook, options: Options) -> Table:
     raise ValueError(f"{where} has no column of numbers. {''.join(map(_why, rejected)) or listed}")
 
 
-def _from_sheet(book: Workbook, sheet: Sheet, options: Options) -> Table:
+def _from_sheet(book: "Workbook", sheet: "Sheet", options: Options) -> Table:
     """Among several sheets, a question or an error says which one it is about."""
     try:
         return Table(book.grid(sheet), options, sheet.name, book.sheet_names)

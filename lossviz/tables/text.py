@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from bs4.dammit import UnicodeDammit
-
 from lossviz.tables import separators
 from lossviz.tables.cells import is_value
 from lossviz.tables.grid import JOINT, PADDING, Grid, pack
@@ -15,6 +13,8 @@ from lossviz.tables.options import SPACED, Options
 
 
 def read_text(data: bytes, options: Options) -> Grid:
+    from bs4.dammit import UnicodeDammit  # Only now, so that the site need not wait for it.
+
     # A byte-order mark decides, or else the first of these that fits. Tables are too unlike prose
     # for statistical detection.
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""

@@ -14,6 +14,7 @@ from lossviz.hosts.site.packages import PYODIDE, WHEELS, Files, Package, node_pr
 
 HERE = Path(__file__).parent
 PACKAGE = HERE.parent.parent
+PART_OF = {"numpy": "numpy", "contourpy": "library"}  # The other wheels wait for the first upload.
 UNUSED = re.compile(
     r"^lossviz/(_app|hosts/(streamlit|site|notebook))/"
     r"|^numpy/(f2py|testing|_core/include|_core/lib|random/lib|random/_examples)/|/lapack_lite\."
@@ -45,10 +46,9 @@ def files(borrowed: dict[Package, Files]) -> Files:
         stdlib = {name: archive.read(name) for name in archive.namelist()}
     ours = (path for path in sorted(PACKAGE.rglob("*")) if path.is_file())
     library = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in ours}
+    parts = {"stdlib": stdlib, "numpy": {}, "library": library, "reader": {}}
     for wheel in WHEELS:
-        library |= borrowed[wheel]
-    numpy = {name: library.pop(name) for name in list(library) if name.startswith("numpy/")}
-    parts = {"stdlib": stdlib, "numpy": numpy, "library": library}
+        parts[PART_OF.get(wheel.name, "reader")] |= borrowed[wheel]
     compiled = _compiled(pyodide, {name: _zipped(part) for name, part in parts.items()})
     lock = {**json.loads(pyodide["pyodide-lock.json"]), "packages": {}}
     return {
@@ -58,8 +58,7 @@ def files(borrowed: dict[Package, Files]) -> Files:
         "pyodide.wasm.bin": packed(pyodide["pyodide.asm.wasm"]),
         "stdlib.bin": packed(compiled["stdlib"]),
         # A third smaller than with gzip, but only Python can unpack them.
-        "numpy.bin": lzma.compress(compiled["numpy"]),
-        "library.bin": lzma.compress(compiled["library"]),
+        **{f"{name}.bin": lzma.compress(compiled[name]) for name in ("numpy", "library", "reader")},
     }
 
 

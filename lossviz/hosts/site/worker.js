@@ -53,7 +53,14 @@ async function start() {
   python.runPython("import numpy.ma, numpy.polynomial, numpy.random, numpy.typing");
   install(python, await library);
   const responder = python.pyimport("lossviz.hosts.responder").Responder();
-  return { python, answer: (message) => responder.answer(JSON.stringify(message)) };
+  let hasReader = false;
+  const answer = (message) => responder.answer(JSON.stringify(message));
+  async function needReader() {
+    if (hasReader) return;
+    install(python, await bytesOf("reader.bin"));
+    hasReader = true;
+  }
+  return { python, answer, needReader };
 }
 
 /**
@@ -65,12 +72,14 @@ async function restore(token, answer) {
   const file = token && !known.has(token) && (await recall(token));
   if (!file) return;
   await restore(file.replaces, answer);
+  await (await started).needReader();
   answer({ kind: "upload", replaces: "", ...file, token });
   known.add(token);
 }
 
 async function reply(message) {
-  const { python, answer } = await started;
+  const { python, answer, needReader } = await started;
+  if (message.kind === "upload") await needReader();
   const { settings = {}, actions = [] } = message.wish ?? message.request ?? message;
   const chosen = actions.filter(([, key]) => key === "upload").map(([, , token]) => token);
   for (const token of [settings.upload, ...chosen]) await restore(token, answer);

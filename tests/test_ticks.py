@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lossviz.scene.plot import Axis
-from lossviz.scene.ticks import MOST, TimeAxis, ticks
+from lossviz.scene.ticks import MOST, ticks
 
 SUFFIXES = {"k": "e3", "M": "e6", "G": "e9", "−": "-"}
 
@@ -22,7 +22,7 @@ def test_each_label_is_the_value_at_its_tick(low, span, power):
 
 @given(st.floats(2e5, 4e9), st.floats(1, 9.5))
 def test_each_date_label_is_the_moment_at_its_tick(low, power):
-    found = ticks(Axis("", low, low + 10**power, dates=True))
+    found = ticks(Axis("", low, low + 10**power, time="date"))
     assert 2 <= len(found) <= MOST + 1
     for seconds, label in found.items():
         whole = label + "0000-01-01 00:00:00"[len(label) :]
@@ -30,11 +30,11 @@ def test_each_date_label_is_the_moment_at_its_tick(low, power):
 
 
 def test_a_log_of_several_days_and_days_with_no_year_never_show_1970():
-    log = ticks(TimeAxis("", 20 * 3600, 80 * 3600, form="time of day"))
+    log = ticks(Axis("", 20 * 3600, 80 * 3600, time="time of day"))
     assert (log[24 * 3600], log[60 * 3600]) == ("day 2, 00:00", "day 3, 12:00")
-    days = ticks(TimeAxis("", 0, 100 * 86400, form="day of the year"))
+    days = ticks(Axis("", 0, 100 * 86400, time="day of the year"))
     assert list(days.values()) == ["1 Jan", "1 Feb", "1 Mar", "1 Apr"]
 
 
 def test_times_of_day_have_no_date():
-    assert list(ticks(TimeAxis("", 0, 9000, form="time of day")).values())[:2] == ["00:00", "00:30"]
+    assert list(ticks(Axis("", 0, 9000, time="time of day")).values())[:2] == ["00:00", "00:30"]

@@ -104,20 +104,14 @@ def use_lecture(path: Path) -> None:
 def network_addresses() -> list[str]:
     """This machine's addresses, read from its own interfaces, with the likeliest first."""
     status = psutil.net_if_stats()
-    found = [
-        (
-            bool(VIRTUAL.search(name)) or each.address.startswith(HOST_ONLY),
-            not WIRELESS.search(name),
-            not address.is_private,
-            each.address,
-        )
-        for name, addresses in psutil.net_if_addrs().items()
-        for each in addresses
-        if each.family == socket.AF_INET and name in status and status[name].isup
-        if not (
-            (address := ipaddress.ip_address(each.address)).is_loopback or address.is_link_local
-        )
-    ]
+    found = []
+    for name, addresses in psutil.net_if_addrs().items():
+        is_up = name in status and status[name].isup
+        for text in (each.address for each in addresses if each.family == socket.AF_INET):
+            address = ipaddress.ip_address(text)
+            if is_up and not (address.is_loopback or address.is_link_local):
+                is_virtual = bool(VIRTUAL.search(name)) or text.startswith(HOST_ONLY)
+                found.append((is_virtual, not WIRELESS.search(name), not address.is_private, text))
     if not found:
         raise ValueError(
             "this machine is on no network: connect it, or name an address with --host"

@@ -24,7 +24,7 @@ class Axis:
     low: float
     high: float
     log: bool = False
-    dates: bool = False
+    time: str = ""  # For seconds since 1970: "date", "day of the year" or "time of day".
     ticks: tuple[float, ...] | None = None
 
     def warp(self, values: ArrayLike) -> Floats:

@@ -1,7 +1,6 @@
 """Where an axis is marked, and with what."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,13 +24,6 @@ MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 Ticks = dict[float, str]
 
 
-@dataclass(frozen=True)
-class TimeAxis(Axis):
-    """Seconds since 1970. Of a "time of day" or a "day of the year", the rest is never shown."""
-
-    form: str = "date"
-
-
 def ticks(axis: Axis) -> Ticks:
     if axis.ticks is not None:
         return {value: number(value) for value in axis.ticks}
@@ -39,9 +31,9 @@ def ticks(axis: Axis) -> Ticks:
         first = math.ceil(math.log10(axis.low))
         last = math.floor(math.log10(axis.high))
         return {10.0**k: number(10.0**k) for k in range(first, last + 1, (last - first) // 5 + 1)}
-    if isinstance(axis, TimeAxis):
-        return _dates(axis.low, axis.high, axis.form)
-    return _dates(axis.low, axis.high) if axis.dates else _round_numbers(axis.low, axis.high)
+    if axis.time:
+        return _dates(axis.low, axis.high, axis.time)
+    return _round_numbers(axis.low, axis.high)
 
 
 def without_year(text: str) -> str:
@@ -68,7 +60,7 @@ def _label(value: float, step: float) -> str:
     return str(round(value, 4)).removesuffix(".0")
 
 
-def _dates(low: float, high: float, form: str = "date") -> Ticks:
+def _dates(low: float, high: float, form: str) -> Ticks:
     steps = [(unit, length, count) for unit, length, counts in CALENDAR for count in counts]
     unit, _, count = next((s for s in steps if (high - low) / s[1] / s[2] <= MOST), steps[-1])
     ends = np.array([low, high]).astype("datetime64[s]").astype(f"datetime64[{unit}]")

@@ -12,7 +12,8 @@ from lossviz.scene.scene import Scene
 
 SYMBOLS = {"dots": "circle", "crosses": "x-thin", "halos": "circle-open", "pins": "diamond"}
 MARGIN = {"l": 70, "r": 20, "t": 50, "b": 60}
-WIDTH, HEIGHT = 600, 370  # Of the axes. The size is fixed, since the labels are placed for it.
+WIDTH = 600  # Of the axes. The size is fixed, since the labels are placed for it.
+HEIGHT = 370
 
 
 def figures_of(scene: Scene, texts: Texts) -> dict[str, go.Figure]:
@@ -44,12 +45,13 @@ def _text(words: str) -> str:
 
 
 def _unit(axis: Axis) -> int:
-    return 1000 if axis.dates else 1  # Plotly counts time in milliseconds.
+    return 1000 if axis.time else 1  # Plotly counts time in milliseconds.
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
     span = axis.warp([axis.low, axis.high]) * _unit(axis)
-    kind = "date" if axis.dates else "log" if axis.log else "linear"
+    scale = "log" if axis.log else "linear"
+    kind = "date" if axis.time else scale
     title = _text(axis.title)
     return {"title": title, "range": span.tolist(), "type": kind, "tickvals": axis.ticks}
 
@@ -68,7 +70,7 @@ def _annotation(label: Label) -> dict[str, Any]:
 def _trace(stroke: Stroke, plot: Plot) -> go.Scatter:
     trace = go.Scatter(
         x=stroke.x * _unit(plot.x),
-        y=stroke.y,
+        y=stroke.y * _unit(plot.y),
         name=stroke.legend or stroke.name,
         showlegend=bool(stroke.legend),
         opacity=stroke.opacity,

@@ -17,6 +17,7 @@ POINTS = ("dots", "crosses", "halos", "pins")
 TOKENS = re.findall(r"--([\w-]+): (#\w+);", (web.FOLDER / "marks.css").read_text("utf-8"))
 COLOURS = dict(reversed(TOKENS)) | {name: look(name).on_light for name in LOSSES}
 COLOURS |= {"band": COLOURS["huber"], **dict.fromkeys(["guide", "axis", "truth"], COLOURS["quiet"])}
+DASHES = {"guide": "6px,5px", "absolute": "3px,4px"}
 INK = "#1c2430"
 FONT = 13  # In pixels, as every size here is.
 # Where a label may stand, in steps of half its own size from its point. Near ones come first.
@@ -65,8 +66,6 @@ def _stroke(mark: Mark) -> Stroke:
         if "big" in styles or mark.kind == "halos":
             return stroke._replace(size=11)
         return stroke._replace(size=4 if {"small", "cloud"} & set(styles) else 6)
-    if "inset" in styles:
-        return stroke._replace(colour="#f2f4f7")
     if mark.kind in ("area", "rings"):
         shade = next((0.04 + 0.08 * int(s[-1]) for s in styles if s.startswith("shade")), 0.14)
         return stroke._replace(kind="area", opacity=0.08 if mark.kind == "rings" else shade)
@@ -74,7 +73,7 @@ def _stroke(mark: Mark) -> Stroke:
     if {"ghost", "truth"} & set(styles):
         return stroke._replace(size=8, opacity=0.3)
     is_thin = {"thin", "fan", "guide", "faint", "axis", "pull"} & set(styles)
-    dashes = "6px,5px" if "guide" in styles else "3px,4px" if "absolute" in styles else ""
+    dashes = next((DASHES[style] for style in reversed(styles) if style in DASHES), "")
     return stroke._replace(size=1.5 if is_thin else 3, dashes=dashes)
 
 

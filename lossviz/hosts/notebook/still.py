@@ -15,8 +15,10 @@ from lossviz.scene.plot import Plot
 from lossviz.scene.scene import Scene
 from lossviz.scene.ticks import ticks
 
-MAIN, OTHER = (620, 300), (260, 150)  # The width and height of a plot's axes.
-LEFT, RIGHT, TOP, BOTTOM, LINE = 80, 20, 30, 48, 18  # Margins, and the height of a legend's line.
+MAIN = 620, 300  # The width and height of the main plot's axes.
+OTHER = 260, 150
+LEFT, RIGHT, TOP, BOTTOM = 80, 20, 30, 48  # Margins.
+LINE = 18  # The height of a legend's line.
 # Each starts at its middle. Its radius is r, and its diameter d.
 SHAPES = {
     "dots": "h0.01",
@@ -100,7 +102,8 @@ def svg(plot: Plot, width: int, height: int) -> str:
         parts.append(_text(text, *place, f'fill="{colour}"'))
     for row, stroke in enumerate(named):
         parts.append(_legend(stroke, height + BOTTOM + LINE * row + 4))
-    across, down = LEFT + width + RIGHT, TOP + height + BOTTOM + LINE * len(named)
+    across = LEFT + width + RIGHT
+    down = TOP + height + BOTTOM + LINE * len(named)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" fill="{INK}" '
         f'viewBox="0 0 {across} {down}" font-family="Arial, sans-serif" font-size="{FONT}" '

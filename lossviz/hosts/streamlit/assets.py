@@ -5,23 +5,17 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lossviz import web
 
 HERE = Path(__file__).parent
 MODULES = web.modules(HERE / "mount.js", HERE / "socket.js")
 FILES = {**MODULES, "plotly.js": web.plotly(), "panel.css": web.styles()}
-# All at once, or the browser would learn of each module only from the one that imports it.
-PRELOAD = ", ".join(
-    [
-        *(f"<lossviz/{name}>; rel=modulepreload" for name in MODULES),
-        "<lossviz/panel.css>; rel=preload; as=style",
-    ]
-)
+# For the page, so that the browser fetches them all at once, while it is still starting Streamlit.
+PRELOAD = "".join(f'<link rel="modulepreload" href="lossviz/{name}">' for name in MODULES)
+PRELOAD += '<link rel="preload" as="style" href="lossviz/panel.css">'
 
 
 @cache
@@ -43,19 +37,3 @@ def serve(request: Request) -> Response:
     if "gzip" not in request.headers.get("Accept-Encoding", ""):
         return Response(FILES[name], headers=headers, media_type=kind)
     return Response(body, headers={**headers, "Content-Encoding": "gzip"}, media_type=kind)
-
-
-class Preload:
-    """Has the browser fetch the panel while it is still starting Streamlit."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def hinted(message: Message) -> None:
-            is_start = message["type"] == "http.response.start"
-            if is_start and "text/html" in Headers(scope=message).get("content-type", ""):
-                MutableHeaders(scope=message).append("Link", PRELOAD)
-            await send(message)
-
-        await self.app(scope, receive, hinted if scope["type"] == "http" else send)

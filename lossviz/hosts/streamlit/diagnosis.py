@@ -12,6 +12,8 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
+from lossviz.hosts.streamlit.assets import PRELOAD
+
 SCRIPT = b'<script type="module">%s</script>' % Path(__file__).with_suffix(".js").read_bytes()
 # A proxy may serve our root at a path with no last slash, where the page's own links would miss.
 ADD_SLASH = b"""<script>if (!location.pathname.endsWith("/"))
@@ -37,7 +39,7 @@ async def explain(_: Request) -> Response:
 
 
 class AddScript:
-    """Appends the script to Streamlit's page."""
+    """Appends the script, and the panel's preloads, to Streamlit's page."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -61,7 +63,7 @@ class AddScript:
                 if is_page:
                     del response["content-length"]
             elif is_page and not message.get("more_body"):
-                message["body"] = message.get("body", b"") + scripts
+                message["body"] = message.get("body", b"") + scripts + PRELOAD.encode()
             await send(message)
 
         await self.app(scope, receive, send_with_script)

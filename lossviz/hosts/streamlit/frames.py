@@ -77,7 +77,10 @@ class Visitor:
         self.sending = asyncio.Lock()
 
     async def listen(self) -> None:
-        while (message := await self.socket.receive())["type"] == "websocket.receive":
+        while True:
+            message = await self.socket.receive()
+            if message["type"] != "websocket.receive":
+                return
             text = message.get("text") or ""
             if len(message.get("bytes") or text) > MAX_MESSAGE:
                 return await self.socket.close(1009, f"a wish may have {MAX_MESSAGE:,} characters")

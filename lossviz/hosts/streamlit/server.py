@@ -26,7 +26,7 @@ from lossviz.hosts.streamlit import (
 from lossviz.hosts.streamlit.guard import Guard
 from lossviz.hosts.streamlit.workers import WORKERS
 
-MIDDLEWARE = [Middleware(Guard), Middleware(assets.Preload), Middleware(diagnosis.AddScript)]
+MIDDLEWARE = [Middleware(Guard), Middleware(diagnosis.AddScript)]
 
 
 def routes() -> list[BaseRoute]:

@@ -1,7 +1,7 @@
 """Data for the your-data page: built in, or uploaded by one visitor."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from lossviz.losses import Absolute
 from lossviz.scene.plot import Axis
 from lossviz.scene.point_marks import outliers
 from lossviz.scene.points import Points
-from lossviz.scene.ticks import TimeAxis, without_year
+from lossviz.scene.ticks import without_year
 from lossviz.tables.dates import Form
 from lossviz.tables.table import Selection
 
@@ -121,7 +121,7 @@ class Source:
     @cached_property
     def x_axis(self) -> Axis:
         ends = _padded(self.x.min(), self.x.max(), 0.04)
-        return replace(_axis(self.x_name, ends, self.x_form), dates=self.dates)
+        return _axis(self.x_name, ends, self.x_form)
 
     @cached_property
     def y_axes(self) -> dict[str, Axis]:
@@ -207,7 +207,7 @@ def _is_clock_log(x: Floats) -> bool:
 
 
 def _axis(name: str, ends: tuple[float, float], form: Form | None) -> Axis:
-    return TimeAxis(name, *ends, form=form) if form else Axis(name, *ends)
+    return Axis(name, *ends, time=form or "")
 
 
 def _padded(low: float, high: float, share: float) -> tuple[float, float]:

@@ -10,6 +10,7 @@ from scipy import special
 from lossviz import Absolute, Barron, Expectile, Huber, LogCosh, Pinball, Squared, Threshold, Tukey
 from lossviz.lessons.lesson import source_of
 from lossviz.losses import LOSSES as REGISTRY
+from lossviz.losses import Loss
 from lossviz.scene.looks import LOOKS
 
 LOSSES = [
@@ -25,7 +26,9 @@ def evaluate(latex, r):
     for old, new in [
         (r"\\(begin|end)\{cases\}", ""),
         (r"\\tfrac\{1\}\{2\}", "0.5"),
-        (r"\\lvert r \\rvert", "abs(r)"),
+        (r"\\lvert r \\rvert|\|r\|", "abs(r)"),
+        (r"\\frac\{([^{}]*)\}\{([^{}]*)\}", r"((\1) / (\2))"),
+        (r"\\sqrt\{([^{}]*)\}", r"sqrt(\1)"),
         (r"\\le", "<="),
         (r"\\ge", ">="),
         (r"\\cdot", "*"),
@@ -49,7 +52,8 @@ def test_formula_gives_the_value(loss):
 @pytest.mark.parametrize("loss", LOSSES, ids=repr)
 def test_gradient_and_curvature_are_slopes(loss):
     for curve, slope in (loss.value, loss.gradient), (loss.gradient, loss.curvature):
-        assert_allclose((curve(R + 1e-6) - curve(R - 1e-6)) / 2e-6, slope(R), atol=1e-7)
+        if slope.__func__ not in (Loss.gradient, Loss.curvature):  # Those are differences already.
+            assert_allclose((curve(R + 1e-6) - curve(R - 1e-6)) / 2e-6, slope(R), atol=1e-7)
 
 
 @pytest.mark.parametrize("loss", LOSSES, ids=repr)

@@ -9,6 +9,7 @@ import sys
 import numpy as np
 from scipy.optimize import least_squares
 
+from lossviz.scene.stream import Request, render
 from tests.harness import ROOT
 from tests.lessons import frame_at
 
@@ -54,3 +55,11 @@ def test_a_loss_with_only_a_value_works_everywhere_and_changes_no_link(tmp_path)
     oracle = least_squares(lambda w: w[0] + w[1] * x - y, [0, 0], loss="soft_l1", ftol=1e-14)
     np.testing.assert_allclose(line, oracle.x, atol=1e-4)
     assert cards == [[list(card[:3]) for card in frame_at(page).readouts] for page in BARE]
+
+
+def test_the_manuals_small_lesson_draws():
+    manual = (ROOT / "docs/architecture.md").read_text("utf-8")
+    lesson = {}
+    exec(re.search(r"```python\n(from lossviz.*?)```", manual, re.DOTALL)[1], lesson)
+    (frame,) = render(lesson["FAR_MISS"], [Request({"delta": "2"})])
+    assert (frame["sentence"], frame["roles"]) == ("A miss of 5 costs 8.", ["main", "beside"])

@@ -20,7 +20,7 @@ from lossviz.scene.encoding import RESOLUTION, encode
 from lossviz.scene.frame import Frame
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.points import Points
-from lossviz.scene.scene import COMMON
+from lossviz.scene.scene import COMMON, seed_control
 from lossviz.scene.stops import DELTAS
 from lossviz.scene.stream import Request, render
 from tests.test_uploads import own
@@ -117,6 +117,12 @@ def test_a_leap_from_far_below_to_far_above_survives_packing():
     empty, leap = encode(HUBER, HUBER.read({}), frame)["figures"]["fit"]["marks"].values()
     assert empty["y"] == ""
     assert (unpacked(leap["y"]) / RESOLUTION).tolist() == [-8, 8, 0.25]
+
+
+def test_two_controls_cannot_share_a_key():
+    twice = replace(HUBER, controls=lambda settings: [seed_control(0), seed_control(1)])
+    with pytest.raises(KeyError, match="two controls of huber have the key 'seed'"):
+        twice.read({})
 
 
 def test_a_frame_builds_its_table_of_controls_once():

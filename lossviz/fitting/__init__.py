@@ -13,6 +13,7 @@ from lossviz.fitting.equation import equation
 from lossviz.fitting.sampling import typical_size
 from lossviz.fitting.solvers import solve
 from lossviz.losses import Absolute, Loss, LossLike, Tukey, as_loss
+from lossviz.losses.parameters import HUBER_TUNING
 
 __all__ = ["Basis", "Fit", "fit", "fit_basis", "measure_noise", "noise_level", "suggest_delta"]
 
@@ -106,4 +107,4 @@ def measure_noise(basis: Basis, y: Floats) -> float:
 
 def suggest_delta(x: ArrayLike, y: ArrayLike, degree: int = 3) -> float:
     """1.345 times the noise: Huber then keeps 95% of squared loss's efficiency if it is normal."""
-    return 1.345 * measure_noise(Basis(x, degree), finite_array("y", y))
+    return HUBER_TUNING * measure_noise(Basis(x, degree), finite_array("y", y))

@@ -15,8 +15,8 @@ from lossviz.fitting.sampling import middle, scatter, subsample
 from lossviz.losses import Loss
 
 # More rows, places or steps would miss fewer minima, and slow every drag of such a loss.
-HEAT_ROWS = 240
-FINAL_ROWS = 2000
+HEAT_POINTS = 240
+FINAL_POINTS = 2000
 
 
 def trial_count(degree: int) -> int:
@@ -26,23 +26,23 @@ def trial_count(degree: int) -> int:
 
 def best_starts(rows: Floats, y: Floats, loss: Loss) -> Floats:
     """A few curves, each in a valley of its own. The best comes first."""
-    few_rows, few_y = _sample(rows, y, HEAT_ROWS)
+    few_rows, few_y = _sample(rows, y, HEAT_POINTS)
     heat = partial(_heat, few_rows, few_y, loss)
     curves = np.vstack([least_squares(few_rows, few_y), _through_few(few_rows, few_y)])
     curves = heat(curves, places=len(curves) // 6 + 25, steps=2)
     curves = heat(curves, places=40, steps=5)
     rivals = heat(_neighbours(few_rows, few_y, loss, curves[:3]), places=30, steps=4)
     curves = heat(np.vstack([curves, rivals]), places=12, steps=8)
-    if len(y) > HEAT_ROWS:
-        curves = _heat(*_sample(rows, y, FINAL_ROWS), loss, curves, places=6, steps=5)
-    if len(y) > FINAL_ROWS:
+    if len(y) > HEAT_POINTS:
+        curves = _heat(*_sample(rows, y, FINAL_POINTS), loss, curves, places=6, steps=5)
+    if len(y) > FINAL_POINTS:
         curves = _heat(rows, y, loss, curves[:3], places=1, steps=0)
     return curves
 
 
 def reweighted(rows: Floats, y: Floats, loss: Loss, curve: Floats) -> Floats:
     """As `best_starts`, from one curve alone."""
-    return _heat(*_sample(rows, y, FINAL_ROWS), loss, curve[None], places=1, steps=8)
+    return _heat(*_sample(rows, y, FINAL_POINTS), loss, curve[None], places=1, steps=8)
 
 
 def _sample(rows: Floats, y: Floats, size: int) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ from lossviz.fitting.sampling import scatter, subsample
 from lossviz.fitting.simplex import first_anchors, walk
 
 MAX_ROUNDS = 80  # Of zooming in on ties. One is usual, and each gains a factor of 10 or more.
-MANY_ROWS = 3000  # From here on, fitting a sample first saves more than it costs.
+MANY_POINTS = 3000  # From here on, fitting a sample first saves more than it costs.
 
 
 def minimise(rows: Floats, y: Floats, tau: float) -> tuple[Floats, Floats]:
@@ -18,7 +18,7 @@ def minimise(rows: Floats, y: Floats, tau: float) -> tuple[Floats, Floats]:
     for _ in range(MAX_ROUNDS):
         # Ties would stall the walk, so a fixed, minute jitter breaks them.
         jittered = 2e-8 * scatter(len(y)) - r.clip(-reach, reach) / reach
-        find_anchors = _few_rows if len(y) < MANY_ROWS else _many_rows
+        find_anchors = _few_rows if len(y) < MANY_POINTS else _many_rows
         anchors = find_anchors(rows, jittered, tau)
         through = np.linalg.inv(rows.take(anchors, axis=1))
         too_high = jittered[anchors].dot(through).dot(rows) > jittered

@@ -1,4 +1,7 @@
-"""The one place where a loss's shape chooses the method that finds its minimum."""
+"""The one place where a loss's shape chooses the method that finds its minimum.
+
+Here `rows` is a matrix, with a row for each polynomial of the basis and a column for each point.
+"""
 
 import math
 from collections.abc import Iterator
@@ -15,7 +18,7 @@ from lossviz.fitting.optimality import is_minimum
 from lossviz.fitting.sampling import middle, subsample
 from lossviz.losses import Loss
 
-SAMPLE_ROWS = 3000  # A larger sample starts Newton's method nearer the answer, but costs more.
+SAMPLE_POINTS = 3000  # A larger sample starts Newton's method nearer the answer, but costs more.
 QUICK_STEPS = 15  # Newton steps before the simplex method is tried. A usual fit takes under 10.
 
 Proposals = Iterator[tuple[Floats, Floats]]  # Weights, and the pulls that should balance there.
@@ -68,7 +71,7 @@ def _first_proved(
 
 def _normal_equations(rows: Floats, y: Floats, loss: Loss) -> Proposals:
     weights = least_squares(rows, y)
-    yield weights, y
+    yield weights, weights.dot(rows) - y
     yield newton.minimise(rows, y, loss, weights, caution=0)
 
 
@@ -85,15 +88,16 @@ def _newton(rows: Floats, y: Floats, loss: Loss) -> Proposals:
         return
     start: Floats = np.zeros(len(rows))
     caution = 1.0
-    if len(y) > 2 * SAMPLE_ROWS:
-        sample = subsample(len(y), SAMPLE_ROWS)
+    if len(y) > 2 * SAMPLE_POINTS:
+        sample = subsample(len(y), SAMPLE_POINTS)
         start, _ = newton.minimise(rows[:, sample], y[sample], loss, start, QUICK_STEPS)
         caution = 0.0
     yield newton.minimise(rows, y, loss, start, QUICK_STEPS, caution)
     # Newton is slow when the rounded part of the loss is narrow. Such a loss is nearly absolute
     # loss, and if that part is narrower than rounding error, the two cannot be told apart.
     start, pulls = quantile_regression.minimise(rows, y, tau=0.5)
-    yield start, 2 * pulls * np.abs(loss.gradient(start.dot(rows) - y)).max()
+    cap = np.abs(loss.gradient(start.dot(rows) - y)).max()
+    yield start, 2 * cap * pulls  # The median's pulls are ±½, and this loss's are ±cap.
     yield newton.minimise(rows, y, loss, start)
 
 

@@ -10,14 +10,14 @@ from lossviz.losses import Loss
 # Larger numbers would miss fewer minima, and slow a drag.
 VISITS = 24  # Curves whose neighbours are tried.
 NEIGHBOURS = 80  # For each, nearest first.
-MOST_ROWS = 2000  # With more, neighbouring minima hardly differ.
+MOST_POINTS = 2000  # With more, neighbouring minima hardly differ.
 
 
 def search(rows: Floats, y: Floats, loss: Loss, breaks: Floats, curves: Floats) -> Floats:
     """The best curve found, by always trying the neighbours of the best that is still untried."""
     totals = total_losses(rows, y, loss, curves)
     visited = np.zeros(0)
-    for _ in range(VISITS if len(y) <= MOST_ROWS else 0):
+    for _ in range(VISITS if len(y) <= MOST_POINTS else 0):
         # One curve is reached by many ways, and is known by its total.
         is_new = (np.abs(totals[:, None] - visited) > 1e-6 * np.abs(visited)).all(axis=1)
         if not is_new.any():

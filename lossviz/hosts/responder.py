@@ -31,10 +31,9 @@ class Responder:
 
     def _result(self, message: Json) -> object:
         match message:
-            case {"kind": "wish", "scene": scene, "wish": wish, "view": view}:
+            case {"kind": "wish", "scene": scene, "wish": wish, "view": view, "closed": closed}:
+                self.sent = {name: self.sent[name] for name in self.sent.keys() - closed}
                 return self._frames(self.scenes[scene], wish, view)
-            case {"kind": "close", "view": view}:
-                return bool(self.sent.pop(view, None))
             case {"kind": "upload", "name": name, "content": content, "replaces": replaces}:
                 try:
                     return uploads.store(

@@ -1,4 +1,4 @@
-"""Losses of one residual, and the registry that offers them on every page."""
+"""Losses of one residual, and the registry by which the pages offer them."""
 
 from lossviz.losses.classic import Absolute, Huber, Pinball, Squared, Threshold
 from lossviz.losses.loss import LOSSES, Loss, LossLike, as_loss

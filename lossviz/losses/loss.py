@@ -17,7 +17,7 @@ from lossviz.losses.parameters import Parameter
 Shape = Literal["quadratic", "piecewise linear", "smooth", "step", "unknown"]
 
 # These describe one particular `value`, so they do not pass to a subclass that has another.
-FACTS = ("gradient", "curvature", "formula", "shape", "convex", "capped", "kinks", "knots")
+DECLARED = ("gradient", "curvature", "formula", "shape", "convex", "capped", "kinks", "knots")
 
 
 class Loss(ABC):
@@ -81,10 +81,11 @@ class Loss(ABC):
             parameter.check(field.name, getattr(self, field.name))
 
     def __init_subclass__(cls) -> None:
+        """Converts each method's input, and drops what was declared about a parent's `value`."""
         for name in "value", "gradient", "curvature":
             if isfunction(vars(cls).get(name)):
                 setattr(cls, name, _on_floats(vars(cls)[name]))
-        for fact in FACTS:
+        for fact in DECLARED:
             if _generations_up(cls, fact) > _generations_up(cls, "value"):
                 setattr(cls, fact, vars(Loss)[fact])
         if _generations_up(cls, "shape") > _generations_up(cls, "gradient"):
@@ -117,7 +118,7 @@ LossClass = TypeVar("LossClass", bound=type[Loss])
 
 
 def register(loss: LossClass) -> LossClass:
-    """Offers a loss on every page. Links know it by its class's name, in lower case."""
+    """Offers a loss wherever all are on offer. Links know it by its class's name, in lower case."""
     loss.name = loss.__name__.lower()
     loss.label = vars(loss).get("label", loss.__name__)
     LOSSES[loss.name] = loss

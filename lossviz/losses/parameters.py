@@ -12,7 +12,7 @@ class Parameter:
     """Without `stops` it is a size, in the units of y, and its slider is scaled to the data."""
 
     key: str
-    label: str
+    label: str  # Its symbol, a colon, and a few words.
     usual: float  # Where its slider starts.
     low: float = 0
     high: float = math.inf
@@ -48,7 +48,8 @@ PERCENTS = tuple(percent / 100 for percent in range(1, 100))
 ALPHAS = (-math.inf, -32, -16, -8, -6, -5, *(tenths / 10 for tenths in range(-40, 21)))
 
 # 1.345 and 4.685 each keep 95% of squared loss's efficiency on normal noise.
-DELTA = Parameter("delta", "δ: where Huber stops squaring", 1.0, per_noise=1.345)
+HUBER_TUNING = 1.345
+DELTA = Parameter("delta", "δ: where Huber stops squaring", 1.0, per_noise=HUBER_TUNING)
 TAU = Parameter("tau", "τ: the quantile", 0.75, high=1, stops=PERCENTS)
 WIDTH = Parameter("width", "w: the miss that goes unnoticed", 3.0)
 C = Parameter("c", "c: where Tukey gives up", 5.0, per_noise=4.685)

@@ -1,4 +1,4 @@
-"""Four more losses, each with a continuous gradient."""
+"""More losses, each with a continuous gradient."""
 
 import math
 from dataclasses import dataclass

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from lossviz.losses import LOSSES, Loss
-from lossviz.losses.parameters import DELTA
+from lossviz.losses.parameters import HUBER_TUNING
 from lossviz.scene.controls import Settings, Slider
 from lossviz.scene.stops import log_stops, significant
 
@@ -21,7 +21,7 @@ def labels(names: Iterable[str]) -> dict[str, str]:
     return {name: LOSSES[name].label for name in names}
 
 
-def labelled(names: Iterable[str], settings: Settings) -> dict[str, Loss]:
+def by_title(names: Iterable[str], settings: Settings) -> dict[str, Loss]:
     return {loss.title: loss for loss in (make(name, settings) for name in names)}
 
 
@@ -34,9 +34,9 @@ def sliders(names: Iterable[str], noise: float = 0, **defaults: float) -> Iterat
     for each in dict.fromkeys(each for loss in LOSSES.values() for each in loss.parameters):
         default = defaults.get(each.key, each.usual)
         decade = 0
-        if noise and each.per_noise and DELTA.per_noise:
+        if noise and each.per_noise:
             default = significant(each.per_noise * noise, 2)
-            decade = round(math.log10(DELTA.per_noise * noise))
+            decade = round(math.log10(HUBER_TUNING * noise))
         stops = log_stops(0.05, 100, 10.0**decade) if each.in_units_of_y else each.stops
         yield Slider(
             each.key, each.label, default, stops, place="side" if each in needed else "hidden"

@@ -116,6 +116,8 @@ class Scene:
         settings.controls = []
         refused = []
         for control in chain(COMMON, self.controls(settings)):
+            if control.key in settings:
+                raise KeyError(f"two controls of {self.name} have the key {control.key!r}")
             settings.controls.append(control)
             settings[control.key] = control.default
             if control.key in texts:
@@ -125,7 +127,9 @@ class Scene:
                     refused.append((control, str(error)))
         return settings, refused
 
-    def write(self, settings: Settings, chosen: Callable[[Control], bool] = bool) -> dict[str, str]:
+    def write(
+        self, settings: Settings, chosen: Callable[[Control], bool] | None = None
+    ) -> dict[str, str]:
         """The texts that restore these settings. Those at their defaults need none."""
         return written(filter(chosen, self.all_controls(settings)), settings)
 

@@ -14,6 +14,7 @@ const base64 = (file) =>
 export class Channel {
   /** @type {Map<string, (text: string) => void>} */ unanswered = new Map(); // By each message's id.
   /** @type {Map<FrameClient, {scene: string, view: string}>} */ queue = new Map();
+  /** @type {string[]} */ closed = []; // Views that Python can forget. It hears of them with the next wish.
   isWorking = false;
 
   /** @param {(envelope: {id: string, message: object}) => void} post The answer goes to `hear`. */
@@ -65,7 +66,7 @@ export class Channel {
       },
       close: (client) => {
         this.queue.delete(client);
-        this.ask({ kind: "close", view });
+        this.closed.push(view);
       },
     };
   }
@@ -81,7 +82,7 @@ export class Channel {
       if (!wish.now && !wish.stops.length) continue;
       this.queue.set(client, address); // At the back, so that views take turns.
       try {
-        const reply = await this.ask({ kind: "wish", wish, ...address });
+        const reply = await this.ask({ kind: "wish", wish, ...address, closed: this.closed.splice(0) });
         if (this.queue.has(client)) client.receive(reply);
       } catch (error) {
         if (client.request.settings === wish.settings) this.queue.delete(client); // It would only fail again.

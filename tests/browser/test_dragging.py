@@ -183,11 +183,13 @@ def test_a_choice_carries_over_what_still_applies(server, page):
 def test_two_panels_share_a_page(server, page):
     visit(page, server.url)
     page.evaluate("""async () => {
-        const { Panel, SocketSource, base, loadPlotly } = await window.lossviz;
-        const source = (scene) => new SocketSource(`${base}frames/${scene}`);
+        const { base, loadPlotly } = await window.lossviz;
+        const { Panel } = await import(`${base}web/panel.js`);
+        const { Socket } = await import(`${base}hosts/streamlit/socket.js`);
+        const connect = (scene) => new Socket(`${base}frames/${scene}`);
         const box = Object.assign(document.createElement("div"), { id: "second" });
         document.querySelector(".st-key-panel").append(box);
-        const { state } = new Panel(box, { scene: "huber", source, loadPlotly });
+        const { state } = new Panel(box, { scene: "huber", connect, loadPlotly });
         state.replace("address", "data=sine");
     }""")
     second = page.locator("#second")

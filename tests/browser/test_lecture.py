@@ -51,7 +51,7 @@ def test_the_clicker_works_whatever_has_the_focus_and_a_reload_keeps_the_step(se
     page.goto(f"{server.url}/training?lr=1&slide=7")
     arrive(page, STEPS[6])
     slider(step(page), "delta").press("ArrowUp")
-    expect(slider(step(page), "delta")).to_have_attribute("aria-valuetext", "1.5")
+    expect(slider(step(page), "delta")).to_have_attribute("aria-valuetext", "5")
     for key in "ArrowRight", "PageDown":
         page.keyboard.press(key)
     arrive(page, STEPS[7])

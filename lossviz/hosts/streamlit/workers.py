@@ -51,7 +51,7 @@ def are_large(files: Files) -> bool:
 class Workers:
     def __init__(self) -> None:
         self.quick = Pool(CORES + 1, in_background=False)
-        self.slow = Pool(max(CORES // 2, 1), in_background=True)
+        self.slow = Pool(2, in_background=True)
         self.large = Pool(1, in_background=True)
         self.places = asyncio.Semaphore(CORES + 1)  # One for each quick worker.
         # Work ahead takes turns, and so leaves one quick worker free for frames on screen.

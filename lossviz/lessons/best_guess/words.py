@@ -62,5 +62,5 @@ LESSON = Lesson(
         ),
     ),
     explanation=EXPLANATION,
-    losses=lambda settings: catalogue.labelled([settings["loss"]], settings),
+    losses=lambda settings: catalogue.by_title([settings["loss"]], settings),
 )

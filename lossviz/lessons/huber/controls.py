@@ -33,7 +33,8 @@ def huber_controls(settings: Settings) -> Iterator[Control]:
 def _controls_for(data: str, view: str, scale: int) -> list[Control]:
     """δ's slider spans the residuals that are in view, so all of it moves the picture."""
     recipe = RECIPES[data]
-    stops = tuple(significant(scale * each) for each in recipe.views[view].deltas)
+    scaled = (significant(scale * each) for each in recipe.views[view].deltas)
+    stops = tuple(sorted({recipe.delta, *scaled}))
     return [
         Slider("delta", DELTA.label, recipe.delta, stops, allowed=_allowed_deltas(scale)),
         Count("spikes", "Spike count", *recipe.spikes),

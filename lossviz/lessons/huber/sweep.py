@@ -68,7 +68,7 @@ def draw(settings: Settings) -> Frame:
 
 
 def _spikes(sampled: Sample, settings: Settings) -> Listing:
-    losses = catalogue.labelled(catalogue.CLASSIC, settings)
+    losses = catalogue.by_title(catalogue.CLASSIC, settings)
     residuals = [sampled.points.fit(loss).residuals for loss in losses.values()]
     rows = [
         [sampled.points.ids[i], *(fixed(each[i]) for each in residuals)]

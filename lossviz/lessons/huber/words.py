@@ -92,5 +92,5 @@ LESSON = Lesson(
     ),
     explanation=EXPLANATION,
     details=(Details("Every δ, and the spikes' residuals", SWEEP, is_open=True),),
-    losses=lambda settings: catalogue.labelled(catalogue.CLASSIC, settings),
+    losses=lambda settings: catalogue.by_title(catalogue.CLASSIC, settings),
 )

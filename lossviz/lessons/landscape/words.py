@@ -83,5 +83,5 @@ LESSON = Lesson(
     ),
     explanation=EXPLANATION,
     source=lambda _: (gradient_descent,),
-    losses=lambda settings: catalogue.labelled([settings["loss"]], settings),
+    losses=lambda settings: catalogue.by_title([settings["loss"]], settings),
 )

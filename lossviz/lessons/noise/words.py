@@ -81,5 +81,5 @@ LESSON = Lesson(
     explanation=EXPLANATION,
     formulas=lambda _: FORMULAS,
     details=(Details("Who wins at each share?", CROSSINGS, is_open=True),),
-    losses=lambda settings: catalogue.labelled([settings["loss"]], settings),
+    losses=lambda settings: catalogue.by_title([settings["loss"]], settings),
 )

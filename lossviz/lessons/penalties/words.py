@@ -70,6 +70,6 @@ LESSON = Lesson(
         ),
     ),
     explanation=EXPLANATION,
-    losses=lambda settings: catalogue.labelled(settings["losses"], settings),
+    losses=lambda settings: catalogue.by_title(settings["losses"], settings),
     reading=READING,
 )

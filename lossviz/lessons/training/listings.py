@@ -22,7 +22,7 @@ def draw(settings: Settings) -> Frame:
     def run(loss: Loss) -> Run:
         return train_alone(job(settings, loss)).run.until(settings["epoch"])
 
-    runs = {n: run(loss) for n, loss in catalogue.labelled(catalogue.CLASSIC, settings).items()}
+    runs = {n: run(loss) for n, loss in catalogue.by_title(catalogue.CLASSIC, settings).items()}
     at_spikes = [[i, *(_cell(each.residuals()[i], 2) for each in runs.values())] for i in spikes]
     sweep = []
     for delta in SWEPT:

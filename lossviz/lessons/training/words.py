@@ -85,6 +85,6 @@ LESSON = Lesson(
     ),
     explanation=EXPLANATION,
     details=(Details("The numbers behind the runs", LISTINGS),),
-    losses=lambda settings: catalogue.labelled(catalogue.CLASSIC, settings),
+    losses=lambda settings: catalogue.by_title(catalogue.CLASSIC, settings),
     source=lambda _: (gradient_descent,),
 )

@@ -10,7 +10,7 @@ import numpy as np
 from lossviz.lessons.your_data.controls import points_of, source
 from lossviz.lessons.your_data.picture import YOUR_DATA
 from lossviz.lessons.your_data.validation import Estimate, Folds, cost
-from lossviz.losses import Huber, Loss
+from lossviz.losses import LOSSES, Huber, Loss
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame
@@ -76,7 +76,7 @@ def draw(settings: Settings) -> Frame:
         x = np.array(list(curve))
         mean, error = np.array(list(curve.values())).T
         plot.between(style, x, mean - error, mean + error)
-        plot.curve(style, x, mean, catalogue.labels([style])[style], near=0.4)
+        plot.curve(style, x, mean, LOSSES[style].label, near=0.4)
     for plot, key in zip(plots.values(), ("delta", "degree"), strict=True):
         plot.upright("guide", settings[key], "now")
         plot.description = "The cross-validated cost, shaded one standard error to either side."
@@ -102,7 +102,7 @@ def _sentence(curves: dict[str, dict[float, Estimate]]) -> str:
         simplest = min(degree for degree, each in curves[name].items() if each.mean <= ceiling)
         rank = f"ties with {counted(len(tied), 'other')} as" if tied else "is"
         parts.append(
-            f"{catalogue.labels([name])[name]} loss at degree {degree:g} {rank} the cheapest fit. "
+            f"{LOSSES[name].label} loss at degree {degree:g} {rank} the cheapest fit. "
             f"The lowest degree within one standard error of it, the shading, is {simplest:g}."
         )
     return " ".join(parts)

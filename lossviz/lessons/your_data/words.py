@@ -88,5 +88,5 @@ LESSON = Lesson(
         "lossviz.csv": Export("Data and fits as CSV", exports.csv),
         "lossviz_fit.py": Export("Python script", exports.script),
     },
-    losses=lambda settings: catalogue.labelled(settings.get("losses", ()), settings),
+    losses=lambda settings: catalogue.by_title(settings.get("losses", ()), settings),
 )

@@ -71,5 +71,5 @@ LESSON = Lesson(
     ),
     explanation=EXPLANATION,
     details=(Details("Your loss as code", CODE, is_open=True),),
-    losses=lambda settings: catalogue.labelled([settings["beside"]], settings),
+    losses=lambda settings: catalogue.by_title([settings["beside"]], settings),
 )

@@ -56,6 +56,8 @@ export class View {
     order.forEach((name, i) => places[roles[i]].append(this.figures.get(name).root));
     if (roles.includes("beside")) main.append(places.beside);
     if (roles.includes("below")) this.grid.append(places.below);
+    const asShown = [...this.grid.querySelectorAll("[data-figure]")].map(({ dataset }) => dataset.figure);
+    this.figures = new Map(asShown.map((name) => [name, this.figures.get(name)]));
     this.releaseHeights();
   }
 

@@ -2,6 +2,7 @@
 
 Each lesson's main slider is swept once, in the batches that the server uses. A frame is drawn,
 encoded, made into a patch and written as JSON. Every sweep has a new process, so no cache is warm.
+Each cell gives the fastest round, which the machine has disturbed least, and then the median.
 """
 
 import json
@@ -15,7 +16,7 @@ from statistics import median
 from urllib.parse import parse_qsl
 
 ROOT = Path(__file__).parent.parent
-ROUNDS = 7
+ROUNDS = 11
 
 
 def sweep(scene):
@@ -46,13 +47,10 @@ def compare(commit):
         subprocess.run(["tar", "-x", "-C", older], input=archive, check=True)
         rounds = [(costs_in(ROOT), costs_in(older)) for _ in range(ROUNDS)]
     print(f"| Page | ms a frame | At {commit} | Ratio |\n|---|---|---|---|")
-    for page in rounds[0][0]:
-        now = [ours[page] for ours, _ in rounds]
-        row = f"| `{page}` | {median(now):.2f} ({min(now):.2f} to {max(now):.2f}) |"
-        if page in rounds[0][1]:
-            before = median(theirs[page] for _, theirs in rounds)
-            row += f" {before:.2f} | {median(now) / before:.2f} |"
-        print(row)
+    for page in rounds[0][1]:
+        now, before = (sorted(costs[page] for costs in side) for side in zip(*rounds, strict=True))
+        cells = [f"{each[0]:.2f} ({median(each):.2f})" for each in (now, before)]
+        print(f"| `{page}` | {' | '.join(cells)} | {now[0] / before[0]:.2f} |")
 
 
 if __name__ == "__main__":

@@ -52,7 +52,11 @@ async def crowd(port, scene, count, own_samples=True):
 
 def megabytes(server):
     family = psutil.Process(server.pid), *psutil.Process(server.pid).children(recursive=True)
-    return sum(each.memory_full_info().uss for each in family) >> 20
+    total = 0
+    for each in family:
+        with suppress(psutil.NoSuchProcess):  # A worker that has just been stopped.
+            total += each.memory_full_info().uss
+    return total >> 20
 
 
 def report(what, rates, server, megabits=None):

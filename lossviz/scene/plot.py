@@ -163,8 +163,8 @@ class Plot:
         By default that is whichever coordinate is off the scale. While the answer is hidden,
         they are plain dots in the style of their `disguise`.
         """
-        x = np.array(x, float, ndmin=1)
-        y = np.array(y, float, ndmin=1)
+        x = np.array(x, float, ndmin=1, copy=None)
+        y = np.array(y, float, ndmin=1, copy=None)
         across = self.x.clip(x)
         up = self.y.clip(y)
         inside = (across == x) & (up == y)

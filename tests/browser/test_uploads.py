@@ -182,5 +182,5 @@ def test_the_sweeps_finish_and_so_does_a_rough_fit(page):
     sweeps = page.locator(".lv-details", has_text="Which δ")
     sweeps.scroll_into_view_if_needed()
     expect(sweeps.get_by_role("progressbar")).to_be_visible()
-    expect(sweeps).to_contain_text("is the cheapest fit", timeout=60_000)
+    expect(sweeps).to_contain_text("the cheapest fit", timeout=60_000)
     expect(sweeps.get_by_role("progressbar")).to_be_hidden()

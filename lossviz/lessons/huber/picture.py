@@ -14,7 +14,7 @@ from lossviz.scene.controls import Settings
 from lossviz.scene.edits import in_focus
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import add_loss, exact_grid, loss_axes, loss_plots
-from lossviz.scene.plot import Axis, Plot
+from lossviz.scene.plot import Axis, Mark, Plot
 from lossviz.scene.point_marks import mark_focus, mark_points, mark_pulls, shortfall
 from lossviz.scene.scene import Scene
 from lossviz.scene.text import counted, number, told_apart
@@ -32,13 +32,15 @@ def draw(settings: Settings) -> Frame:
 
     backdrop = _backdrop(sampled, settings["view"], tuple(settings["hide"]), settings["real"])
     plots = {name: plot.copy() for name, plot in backdrop.items()}
+    plots["fit"].marks += _readings(sampled, backdrop["fit"].y, beyond.tobytes())
     is_shown = "huber" not in settings["hide"]
     if is_shown:
         _draw_huber(plots, sampled, huber, delta, settings["joined"])
-    with_points = plots if is_shown and settings["joined"] else {"fit": plots["fit"]}
-    style = "data big" if len(beyond) < 20 else "data"  # Among few points, each one matters.
-    mark_points(with_points, points, huber, ("dots", style, ~beyond), ("crosses", "beyond", beyond))
-    mark_focus(with_points, points, huber, in_focus(settings))
+    is_true_huber = is_shown and settings["joined"]
+    if is_true_huber:
+        shapes = {name: plots[name] for name in ("penalty", "gradient")}
+        mark_points(shapes, points, huber, *_groups(beyond))
+    mark_focus(plots if is_true_huber else {"fit": plots["fit"]}, points, huber, in_focus(settings))
     plots["penalty"].description = f"Huber's penalty is a parabola up to {delta:g}, then a line."
     plots["gradient"].description = f"Huber's gradient is capped at ±{delta:g}."
 
@@ -79,6 +81,20 @@ def _backdrop(sampled: Sample, view: str, hidden: tuple[str, ...], real: bool) -
 def _rivals_shapes(reach: float, hidden: tuple[str, ...]) -> dict[str, Plot]:
     rivals = {name: loss for name, loss in RIVALS.items() if name not in hidden}
     return loss_plots(rivals, loss_axes(reach, reach**2 / 2, reach))
+
+
+def _groups(beyond: np.ndarray) -> list[tuple[str, str, np.ndarray]]:
+    style = "data big" if len(beyond) < 20 else "data"  # Among few points, each one matters.
+    return [("dots", style, ~beyond), ("crosses", "beyond", beyond)]
+
+
+@lru_cache(maxsize=16)
+def _readings(sampled: Sample, y_axis: Axis, beyond: bytes) -> list[Mark]:
+    """Their marks on the fit plot, which change only when one crosses the edge of the band."""
+    plot = Plot("", sampled.recipe.x, y_axis)
+    any_fit = sampled.points.fit(Squared())
+    mark_points({"fit": plot}, sampled.points, any_fit, *_groups(np.frombuffer(beyond, bool)))
+    return plot.marks
 
 
 def _draw_huber(

@@ -28,7 +28,7 @@ X_AXIS = Axis("x", -2, 2)
 Y_AXIS = Axis("y", -6, 6)
 SLOPES = Axis("Slope", -3.5, 3.5)
 INTERCEPTS = {0: Axis("Intercept", -3.5, 2.5), OFFSET: Axis("Intercept", -9, 9)}
-GRID = 72  # A finer one would sharpen the contours' corners, at a cost that grows as its square.
+GRID = 64  # A finer one would sharpen the contours' corners, at a cost that grows as its square.
 # Closer together near the bottom, where the shape matters most.
 CONTOURS = (np.arange(1.5, 12) / 8.5) ** 2
 

@@ -54,9 +54,13 @@ class Basis:
         return np.linalg.inv(np.linalg.cholesky(self.rows @ self.rows.T / len(self.x)))
 
     @cached_property
+    def whitened(self) -> Floats:
+        return self.whitening @ self.rows
+
+    @cached_property
     def leverage(self) -> Floats:
         """The share of its own move by which each point would move the least-squares curve."""
-        return np.square(self.whitening @ self.rows).sum(axis=0) / len(self.x)
+        return np.square(self.whitened).sum(axis=0) / len(self.x)
 
     def at(self, x: Floats) -> Floats:
         """The same polynomials at other x."""

@@ -21,13 +21,14 @@ def find_breaks(loss: Loss, y: Floats) -> Floats:
     """A residual on the cheap side of each place where the slope grows with every closer look."""
     left, right = _suspects(loss, float(np.ptp(y)) or 1.0)
     each = np.arange(len(left))[:, None]
+    shares = np.linspace(0, 1, PARTS + 1)
     slopes = []
     for _ in range(ZOOMS):
-        places = left + (right - left) * np.linspace(0, 1, PARTS + 1)
+        places = left + (right - left) * shares
         values = call(loss.value, places)
         steepest = np.abs(np.diff(values)).max(axis=1)
         slopes.append(steepest / (right - left).ravel())
-        sharpest = np.nan_to_num(np.abs(np.diff(values, 2))).argmax(axis=1)[:, None]
+        sharpest = np.fmax(np.abs(np.diff(values, 2)), 0).argmax(axis=1)[:, None]  # NaN is 0.
         kept = np.minimum(sharpest, PARTS - 3) + np.arange(4)
         places = places[each, kept]
         values = values[each, kept]

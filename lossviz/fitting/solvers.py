@@ -87,7 +87,8 @@ def _newton(rows: Floats, y: Floats, loss: Loss) -> Proposals:
         yield newton.minimise(rows, y, loss, best_starts(rows, y, loss)[0])
         return
     start: Floats = np.zeros(len(rows))
-    caution = 1.0
+    # Where most points start in the bowl of the loss, bold steps are safe, and one may be enough.
+    caution = 0.0 if loss.knots and middle(np.abs(y)) < max(loss.knots) / 2 else 1.0
     if len(y) > 2 * SAMPLE_POINTS:
         sample = subsample(len(y), SAMPLE_POINTS)
         start, _ = newton.minimise(rows[:, sample], y[sample], loss, start, QUICK_STEPS)

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import wraps
 from inspect import isfunction
 from typing import Any, ClassVar, Literal, TypeVar
@@ -76,9 +76,9 @@ class Loss(ABC):
         """The residuals at which one formula smoothly gives way to another."""
         return ()
 
-    def __post_init__(self: Any) -> None:
-        for parameter, field in zip(self.parameters, fields(self), strict=False):
-            parameter.check(field.name, getattr(self, field.name))
+    def __post_init__(self) -> None:
+        for parameter, (name, value) in zip(self.parameters, vars(self).items(), strict=False):
+            parameter.check(name, value)
 
     def __init_subclass__(cls) -> None:
         """Converts each method's input, and drops what was declared about a parent's `value`."""

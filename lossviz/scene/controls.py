@@ -42,6 +42,10 @@ class Control:
     def description(self) -> Json:
         return self.describe()
 
+    @cached_property
+    def shown_default(self) -> Json:
+        return self.show(self.default)
+
     def describe(self) -> Json:
         """What the panel needs to draw this control."""
         return {"key": self.key, "label": self.label, "place": self.place}

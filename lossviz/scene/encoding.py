@@ -3,14 +3,16 @@
 What may change alone is a key of its own, since only keys that change are sent again.
 """
 
-from base64 import b64encode
+from binascii import b2a_base64
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from lossviz.scene.controls import Json, Settings, Slider
+from lossviz.scene.controls import Control, Json, Settings, Slider
 from lossviz.scene.frame import Frame, Listing, NeedsAnswerError
-from lossviz.scene.plot import Axis, Mark, Plot, Values
+from lossviz.scene.plot import Axis, Plot, Values
 from lossviz.scene.scene import Scene, written
 from lossviz.scene.ticks import ticks
 
@@ -39,7 +41,7 @@ def encode_controls(scene: Scene, settings: Settings) -> Json:
     lead = next((key for key in (*scene.lead, *sliders) if key in sliders), "")
     return {
         "controls": [each.description for each in sorted(shown, key=lambda each: each.key != lead)],
-        "values": {each.key: each.show(settings[each.key]) for each in controls},
+        "values": {each.key: _shown(each, settings[each.key]) for each in controls},
         "lead": lead,
         "buttons": list(scene.buttons),
         "presets": list(scene.presets.items()),
@@ -49,7 +51,12 @@ def encode_controls(scene: Scene, settings: Settings) -> Json:
     }
 
 
+def _shown(control: Control, value: object) -> Json:
+    return control.shown_default if value is control.default else control.show(value)
+
+
 def _picture(frame: Frame) -> Json:
+    _encode_marks(frame.plots.values())
     return {
         "order": list(frame.plots),
         "roles": [plot.role for plot in frame.plots.values()],
@@ -71,7 +78,6 @@ def _listing(listing: Listing) -> Json:
 
 
 def _figure(plot: Plot) -> Json:
-    _encode_marks(plot, [mark for mark in plot.marks if mark.encoded is None])
     return {
         "title": plot.title,
         "description": plot.description,
@@ -84,11 +90,11 @@ def _figure(plot: Plot) -> Json:
     }
 
 
-def _encode_marks(plot: Plot, marks: list[Mark]) -> None:
+def _encode_marks(plots: Iterable[Plot]) -> None:
     """All at once, since each call to NumPy costs more than a mark's own few numbers do."""
-    across = _packed(plot.x, [mark.x for mark in marks])
-    up = _packed(plot.y, [mark.y for mark in marks])
-    for mark, x, y in zip(marks, across, up, strict=True):
+    new = [(plot, mark) for plot in plots for mark in plot.marks if mark.encoded is None]
+    texts = _packed([part for plot, mark in new for part in ((plot.x, mark.x), (plot.y, mark.y))])
+    for (_, mark), x, y in zip(new, texts[::2], texts[1::2], strict=True):
         mark.encoded = {
             "kind": mark.kind,
             "style": mark.style,
@@ -101,25 +107,25 @@ def _encode_marks(plot: Plot, marks: list[Mark]) -> None:
         }
 
 
-def _packed(axis: Axis, parts: list[Values]) -> list[str]:
+def _packed(parts: list[tuple[Axis, Values]]) -> list[str]:
     """Each part's first place, then the step to each next one, as 16-bit integers in base64.
 
     Steps compress well. One that overflows does no harm, since the panel's sum wraps round too.
     """
     if not parts:
         return []
-    places = RESOLUTION * axis.place(np.concatenate(parts))
+    counts = [len(values) for _, values in parts]
+    low, high = np.array([axis.warped_ends for axis, _ in parts]).repeat(counts, axis=0).T
+    warped = np.concatenate([axis.warp(values) if axis.log else values for axis, values in parts])
+    places = RESOLUTION * ((warped - low) / (high - low))
     places = np.rint(np.minimum(np.maximum(places, -FURTHEST), FURTHEST)).astype("<i2")
-    firsts = places.tobytes()
-    steps = (places[1:] - places[:-1]).tobytes()
-    texts = []
-    start = 0
-    for part in parts:
-        end = start + 2 * len(part)
-        packed = firsts[start : start + 2] + steps[start : end - 2] if end > start else b""
-        texts.append(b64encode(packed).decode())
-        start = end
-    return texts
+    steps = places.copy()
+    steps[1:] -= places[:-1]
+    spans = list(pairwise(accumulate(counts, initial=0)))
+    firsts = np.array([start for start, end in spans if start < end], dtype=np.intp)
+    steps[firsts] = places[firsts]
+    packed = steps.tobytes()
+    return [b2a_base64(packed[2 * start : 2 * end], newline=False).decode() for start, end in spans]
 
 
 @lru_cache(maxsize=256)

@@ -1,6 +1,7 @@
 """The penalty and gradient plots."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,10 +45,15 @@ def add_loss(plots: Mapping[str, Plot], style: str, loss: Loss, named: bool = Tr
             plots[name].add("line", style, r, height(r))
 
 
+@lru_cache(maxsize=64)
+def _even_grid(r: Axis) -> Floats:
+    return r.grid(64)
+
+
 def exact_grid(r: Axis, loss: Loss) -> Floats:
     """Residuals at which a line through the loss's values is exact at every knot and jump."""
     hair = (r.high - r.low) * 1e-9
     special = [*(kink + side * hair for kink in loss.kinks for side in (-1, 1)), *loss.knots]
-    grid = np.concatenate([r.grid(64), [each for each in special if r.low < each < r.high]])
+    grid = np.concatenate([_even_grid(r), [each for each in special if r.low < each < r.high]])
     grid.sort()
     return grid

@@ -1,7 +1,8 @@
 """A plot: two axes, and the marks between them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -30,9 +31,13 @@ class Axis:
     def warp(self, values: ArrayLike) -> Floats:
         return np.log10(np.maximum(values, 1e-300)) if self.log else np.asarray(values, float)
 
+    @cached_property
+    def warped_ends(self) -> list[float]:
+        return self.warp((self.low, self.high)).tolist()
+
     def place(self, values: ArrayLike) -> Floats:
         """0 at the low end, 1 at the high end."""
-        low, high = self.warp((self.low, self.high)) if self.log else (self.low, self.high)
+        low, high = self.warped_ends
         return (self.warp(values) - low) / (high - low)
 
     def share(self, fraction: float) -> float:
@@ -40,6 +45,14 @@ class Axis:
 
     def grid(self, count: int = 101) -> Floats:
         return self.low + np.arange(count) * ((self.high - self.low) / (count - 1))
+
+    def holds(self, values: Floats) -> bool:
+        """Whether all are on the scale. On a few values, argmin is much quicker than min."""
+        if not len(values):
+            return True
+        return (
+            self.low <= values.item(values.argmin()) and values.item(values.argmax()) <= self.high
+        )
 
     def clip(self, values: ArrayLike) -> Floats:
         return np.minimum(np.maximum(values, self.low), self.high)
@@ -78,7 +91,10 @@ class Plot:
 
     def copy(self) -> "Plot":
         """To draw on. It shares the marks so far, so cache a plot of what a drag leaves alone."""
-        return replace(self, marks=[*self.marks], legend=[*self.legend])
+        copied = Plot(**vars(self))
+        copied.marks = [*self.marks]
+        copied.legend = [*self.legend]
+        return copied
 
     def add(self, kind: str, style: str, x: Values, y: Values, legend: str = "") -> None:
         self.marks.append(Mark(kind, style, x, y))
@@ -140,7 +156,7 @@ class Plot:
         if len(seen) and near == 1:
             self.text(f"{style} at-end", x[seen[-1]], y[seen[-1]], name)
         elif len(seen):
-            spots = seen[[int((near + shift) % 1 * len(seen)) for shift in NAME_SHIFTS]]
+            spots = seen[_name_places(near, len(seen))]
             self.marks.append(Mark("text", style, self.x.clip(x[spots]), y[spots], name))
         elif y.min() < self.y.low < y.max():  # It leaps from one side to the other.
             self.text(style, x[len(x) // 2], self.y.high, f"{name} ↕")
@@ -165,14 +181,14 @@ class Plot:
         """
         x = np.array(x, float, ndmin=1, copy=None)
         y = np.array(y, float, ndmin=1, copy=None)
-        across = self.x.clip(x)
-        up = self.y.clip(y)
-        inside = (across == x) & (up == y)
-        if np.count_nonzero(inside) == len(inside):
+        if self.x.holds(x) and self.y.holds(y):
             self.marks.append(
                 Mark(kind, style, x, y, ids=ids, disguise=disguise and ("dots", disguise))
             )
             return
+        across = self.x.clip(x)
+        up = self.y.clip(y)
+        inside = (across == x) & (up == y)
         for shape, plain, chosen in (kind, "dots", inside), ("pins", "pins", ~inside):
             mark = Mark(shape, style, across[chosen], up[chosen])
             mark.ids = None if ids is None else ids[chosen]
@@ -191,6 +207,11 @@ class Plot:
             if all(abs(across - a) > 0.15 or abs(up - b) > 0.3 for a, b in kept.values()):
                 kept[i] = [across, up]
         return list(kept)[:MOST_PIN_LABELS]
+
+
+@lru_cache(maxsize=1024)
+def _name_places(near: float, count: int) -> Indices:
+    return np.array([int((near + shift) % 1 * count) for shift in NAME_SHIFTS])
 
 
 def _as_list(values: ArrayLike) -> list[float]:

@@ -1,7 +1,7 @@
 """The observations, drawn on the fit plot and at their residuals on the loss plots."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,25 +13,37 @@ from lossviz.scene.plot import Plot
 from lossviz.scene.points import Points
 from lossviz.scene.text import listed, number
 
+Selection = np.ndarray | slice
+ALL = slice(None)
+
+
+class Group(NamedTuple):
+    kind: str
+    style: str
+    chosen: Selection = ALL
+
 
 def mark_points(
-    plots: Mapping[str, Plot], points: Points, fit: Fit, *groups: tuple[str, str, np.ndarray]
+    plots: Mapping[str, Plot], points: Points, fit: Fit, *groups: Group, among: Selection = ALL
 ) -> None:
-    """Draw each (kind, style, selection) of observations on every plot given.
+    """Draw these observations on every plot given, each as the group that selects it.
 
     How they are grouped would give the answer away, so all are disguised as the first group.
     """
-    disguise = f"{groups[0][1]} given"
-    for kind, style, chosen in groups:
-        ids = points.ids[chosen]
-        r = residuals(points, fit, chosen)
-        if "fit" in plots:
-            plots["fit"].dots(
-                style, points.x[chosen], points.y[chosen], ids, kind, disguise=disguise
-            )
-        for name, height in ("penalty", fit.loss.value), ("gradient", fit.loss.gradient):
-            if name in plots:  # These are small, so a pin's label may have to go.
-                plots[name].dots(f"{style} optional", r, height(r), ids, kind, _at_residual)
+    ids = points.ids[among]
+    if "fit" in plots:
+        x = points.x[among]
+        y = points.y[among]
+        disguise = f"{groups[0].style} given"
+        for kind, style, chosen in groups:
+            plots["fit"].dots(style, x[chosen], y[chosen], ids[chosen], kind, disguise=disguise)
+    r = residuals(points, fit, among)
+    for name, height in ("penalty", fit.loss.value), ("gradient", fit.loss.gradient):
+        if name in plots:
+            y = height(r)
+            for kind, style, chosen in groups:
+                optional = f"{style} optional"  # These plots are small, so a pin's label may go.
+                plots[name].dots(optional, r[chosen], y[chosen], ids[chosen], kind, _at_residual)
 
 
 def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) -> None:
@@ -56,7 +68,7 @@ def mark_focus(plots: Mapping[str, Plot], points: Points, fit: Fit, focus: int) 
 
 
 def mark_pulls(
-    plot: Plot, points: Points, fit: Fit, far: np.ndarray, shown: np.ndarray | slice = slice(None)
+    plot: Plot, points: Points, fit: Fit, far: np.ndarray, shown: Selection = ALL
 ) -> Readout:
     """Arrows from the curve towards each point, as long as that point's gradient."""
     pull = -fit.loss.gradient(residuals(points, fit))

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from lossviz.scene.controls import Json, Settings, Texts
 from lossviz.scene.encoding import encode
+from lossviz.scene.frame import Frame
 from lossviz.scene.scene import Scene
 
 MAX_AHEAD = 200
@@ -27,7 +28,7 @@ class Request(NamedTuple):
 
     @property
     def key(self) -> str:
-        return json.dumps(self, sort_keys=True)
+        return repr((sorted(self.settings.items()), list(self.actions)))
 
 
 class Order(NamedTuple):
@@ -101,16 +102,28 @@ def settings_for(scene: Scene, request: Request) -> Settings:
 def render(scene: Scene, requests: Sequence[Request]) -> list[Json]:
     """Every request gets a frame, if only one that says why it has no picture."""
     every = [settings_for(scene, request) for request in requests]
-    if scene.draw_together:
-        with suppress(Exception):  # One by one, below, a failure spoils only its own frame.
-            frames = zip(every, scene.draw_together(every), strict=True)
-            return [encode(scene, settings, frame) for settings, frame in frames]
-    return [_drawn(scene, settings) for settings in every]
+    # All are drawn and then all encoded, since a processor is quicker at work that repeats.
+    frames = _drawn_together(scene, every) or [_drawn(scene, settings) for settings in every]
+    return [_encoded(scene, *pair) for pair in zip(every, frames, strict=True)]
 
 
-def _drawn(scene: Scene, settings: Settings) -> Json:
+def _drawn_together(scene: Scene, every: list[Settings]) -> Sequence[Frame | ValueError]:
+    """Gives none if any fails. Drawn one by one, a failure spoils only its own frame."""
+    with suppress(Exception):
+        return scene.draw_together(every) if scene.draw_together else []
+    return []
+
+
+def _drawn(scene: Scene, settings: Settings) -> Frame | ValueError:
     try:
-        return encode(scene, settings, scene.draw(settings))
+        return scene.draw(settings)
+    except Exception as error:
+        return _explained(error)
+
+
+def _encoded(scene: Scene, settings: Settings, frame: Frame | ValueError) -> Json:
+    try:
+        return encode(scene, settings, frame)
     except Exception as error:
         return encode(scene, settings, _explained(error))
 

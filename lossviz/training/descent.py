@@ -69,7 +69,8 @@ def descend_together(
     if loss.shape == "quadratic":
         features, y = _as_few_points(features, y)
     start = np.zeros((len(y), len(features)))
-    steps = gradient_descent(loss.gradient, in_batches(features, y), start, _column(rates), PLAIN)
+    rate = start + _column(rates)  # NumPy multiplies arrays of one shape most quickly.
+    steps = gradient_descent(loss.gradient, in_batches(features, y), start, rate, PLAIN)
     histories = record_ahead(steps, epochs).swapaxes(0, 1)
     return list(map(finished_run, optima, problems, histories))
 

@@ -191,9 +191,9 @@ class Judge:
         features, optimum = self._coordinates
         return self.path[first:end].dot(features) - optimum
 
-    @cached_property
+    @property
     def _axes(self) -> Floats:
-        return self.optimum.basis.whitening @ self.optimum.basis.rows
+        return self.optimum.basis.whitened
 
     @cached_property
     def _coordinates(self) -> tuple[Floats, Floats]:

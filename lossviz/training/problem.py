@@ -22,7 +22,7 @@ class Problem:
 
 def pose(basis: Basis, y: Floats, rescale: bool = False, noise: float | None = None) -> Problem:
     """Unless the noise is known, it is measured."""
-    features = basis.whitening @ basis.rows if rescale else powers(basis.x, basis.degree)
+    features = basis.whitened if rescale else powers(basis.x, basis.degree)
     return Problem(features, y, YARDSTICK * (noise or measure_noise(basis, y)), rescale)
 
 

@@ -10,10 +10,9 @@ import numpy as np
 from lossviz import datasets
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
-from lossviz.losses import Squared
 from lossviz.scene.controls import Settings
 from lossviz.scene.plot import Axis
-from lossviz.scene.point_marks import mean_loss
+from lossviz.scene.point_marks import residuals
 from lossviz.scene.points import Points
 from lossviz.scene.stops import even_stops
 from lossviz.training.run import rms
@@ -109,7 +108,7 @@ class Sample:
         self.recipe = RECIPES[data]
         self.data = self.recipe.make(spikes, size, noise, seed)
         self.points = Points(self.data.x, self.data.y, self.recipe.degree, edits, int(units))
-        self.spiked = np.isin(self.points.ids, self.data.outliers)
+        self.spiked = (self.points.ids[:, None] == self.data.outliers).any(axis=1)
         self.offsets = np.abs(self.points.y - self.points.scale * self.data.truth(self.points.x))
         self.far_off = self.offsets > (4 * noise + 1e-6) * self.points.scale
         self._rows = self.points.basis.at(self.data.x)
@@ -123,7 +122,8 @@ class Sample:
 
     def _scores(self, fit: Fit) -> Scores:
         misses = fit.weights.dot(self._rows) + fit.level - self._truth
-        return Scores(distance=round(rms(misses), 9), bill=mean_loss(self.points, fit, Squared()))
+        bill = rms(residuals(self.points, fit)) ** 2 / 2
+        return Scores(round(rms(misses), 9), bill)
 
 
 KEYS = ("data", "spikes", "size", "noise", "seed", "units", "edits")

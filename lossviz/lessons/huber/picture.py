@@ -9,13 +9,12 @@ from lossviz.fitting import Fit
 from lossviz.lessons.huber.controls import huber_controls, on_gesture, suggest
 from lossviz.lessons.huber.model import Sample, sample
 from lossviz.losses import LOSSES, Absolute, Huber, Squared
-from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.edits import in_focus
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import add_loss, exact_grid, loss_axes, loss_plots
 from lossviz.scene.plot import Axis, Mark, Plot
-from lossviz.scene.point_marks import mark_focus, mark_points, mark_pulls, shortfall
+from lossviz.scene.point_marks import Group, mark_focus, mark_points, mark_pulls, shortfall
 from lossviz.scene.scene import Scene
 from lossviz.scene.text import counted, number, told_apart
 
@@ -30,41 +29,48 @@ def draw(settings: Settings) -> Frame:
     fits = {name: points.fit(loss) for name, loss in RIVALS.items()} | {"huber": huber}
     beyond = np.abs(huber.residuals) > delta
 
-    backdrop = _backdrop(sampled, settings["view"], tuple(settings["hide"]), settings["real"])
+    hidden = tuple(settings["hide"])
+    is_shown = "huber" not in hidden
+    reach = 1.06 * points.scale * sampled.recipe.views[settings["view"]].deltas[-1]
+    backdrop = {
+        "fit": _backdrop(sampled, settings["view"], hidden, settings["real"]),
+        **_shapes(reach, hidden, delta, settings["joined"]),
+    }
     plots = {name: plot.copy() for name, plot in backdrop.items()}
     plots["fit"].marks += _readings(sampled, backdrop["fit"].y, beyond.tobytes())
-    is_shown = "huber" not in settings["hide"]
     if is_shown:
-        _draw_huber(plots, sampled, huber, delta, settings["joined"])
+        curve = sampled.curve(huber)
+        plots["fit"].between("band", sampled.grid, curve - delta, curve + delta, "±δ")
+        plots["fit"].curve("huber", sampled.grid, curve, "Huber", near=0.88)
     is_true_huber = is_shown and settings["joined"]
     if is_true_huber:
         shapes = {name: plots[name] for name in ("penalty", "gradient")}
         mark_points(shapes, points, huber, *_groups(beyond))
     mark_focus(plots if is_true_huber else {"fit": plots["fit"]}, points, huber, in_focus(settings))
-    plots["penalty"].description = f"Huber's penalty is a parabola up to {delta:g}, then a line."
-    plots["gradient"].description = f"Huber's gradient is capped at ±{delta:g}."
 
-    distances = {name: sampled.scores(fit).distance for name, fit in fits.items()}
-    bills = {name: sampled.scores(fit).bill for name, fit in fits.items()}
+    scores = {name: sampled.scores(fit) for name, fit in fits.items()}
+    distances = {name: each.distance for name, each in scores.items()}
+    bills = {name: each.bill for name, each in scores.items()}
     clipped = int(np.count_nonzero(beyond))
     count = len(beyond)
-    readouts = _cards(settings, bills if settings["real"] else distances)
+    told = told_apart(distances)
+    readouts = _cards(settings, told_apart(bills) if settings["real"] else told)
     readouts.append(Readout("Clipped", f"{clipped / count:.0%}", f"{clipped} of {count} points"))
     if settings["pulls"]:
         readouts.append(mark_pulls(plots["fit"], points, huber, sampled.spiked | sampled.far_off))
 
     facts = {**distances, "bills": bills, "clipped": clipped, "count": count}
     facts["spikes"] = settings["spikes"]
-    sentence = _sentence(settings, sampled, huber, facts) + shortfall(fits)
+    sentence = _sentence(settings, sampled, huber, facts, told) + shortfall(fits)
     return Frame(plots, readouts, sentence, facts, editable=True)
 
 
 @lru_cache(maxsize=64)
-def _backdrop(sampled: Sample, view: str, hidden: tuple[str, ...], real: bool) -> dict[str, Plot]:
+def _backdrop(sampled: Sample, view: str, hidden: tuple[str, ...], real: bool) -> Plot:
     """All that δ leaves alone: the axes, the truth, and the other two losses."""
     recipe = sampled.recipe
     scale = sampled.points.scale
-    low, high, deltas = recipe.views[view]
+    low, high, _ = recipe.views[view]
     y_title = recipe.y_title + (" × 100" if scale != 1 else "")
     plot = Plot("Fitted curves", recipe.x, Axis(y_title, scale * low, scale * high))
     plot.description = f"{len(sampled.points.x)} readings, the truth, and each loss's best curve."
@@ -74,7 +80,25 @@ def _backdrop(sampled: Sample, view: str, hidden: tuple[str, ...], real: bool) -
     rivals = {name: loss for name, loss in RIVALS.items() if name not in hidden}
     for (name, loss), near in zip(rivals.items(), (0.33, 0.6), strict=False):
         plot.curve(name, sampled.grid, sampled.curve(sampled.points.fit(loss)), loss.label, near)
-    return {"fit": plot, **_rivals_shapes(1.06 * scale * deltas[-1], hidden)}
+    return plot
+
+
+@lru_cache(maxsize=256)  # The data leaves these alone, so a whole class shares them.
+def _shapes(reach: float, hidden: tuple[str, ...], delta: float, joined: bool) -> dict[str, Plot]:
+    """The penalty and gradient plots."""
+    plots = {name: plot.copy() for name, plot in _rivals_shapes(reach, hidden).items()}
+    plots["penalty"].description = f"Huber's penalty is a parabola up to {delta:g}, then a line."
+    plots["gradient"].description = f"Huber's gradient is capped at ±{delta:g}."
+    if "huber" in hidden:
+        return plots
+    for plot in plots.values():
+        plot.band("band", -delta, delta)
+    add_loss(plots if joined else {"gradient": plots["gradient"]}, "huber", Huber(delta))
+    if not joined:
+        _draw_gap(plots["penalty"], delta)
+    arrow = " →" if delta > reach else ""
+    plots["penalty"].text("huber", [delta, -delta], delta**2 / 2, f"δ = {number(delta)}{arrow}")
+    return plots
 
 
 @lru_cache(maxsize=16)
@@ -83,9 +107,9 @@ def _rivals_shapes(reach: float, hidden: tuple[str, ...]) -> dict[str, Plot]:
     return loss_plots(rivals, loss_axes(reach, reach**2 / 2, reach))
 
 
-def _groups(beyond: np.ndarray) -> list[tuple[str, str, np.ndarray]]:
+def _groups(beyond: np.ndarray) -> list[Group]:
     style = "data big" if len(beyond) < 20 else "data"  # Among few points, each one matters.
-    return [("dots", style, ~beyond), ("crosses", "beyond", beyond)]
+    return [Group("dots", style, ~beyond), Group("crosses", "beyond", beyond)]
 
 
 @lru_cache(maxsize=16)
@@ -95,21 +119,6 @@ def _readings(sampled: Sample, y_axis: Axis, beyond: bytes) -> list[Mark]:
     any_fit = sampled.points.fit(Squared())
     mark_points({"fit": plot}, sampled.points, any_fit, *_groups(np.frombuffer(beyond, bool)))
     return plot.marks
-
-
-def _draw_huber(
-    plots: dict[str, Plot], sampled: Sample, huber: Fit, delta: float, joined: bool
-) -> None:
-    curve = sampled.curve(huber)
-    plots["fit"].between("band", sampled.grid, curve - delta, curve + delta, "±δ")
-    plots["fit"].curve("huber", sampled.grid, curve, "Huber", near=0.88)
-    for name in "penalty", "gradient":
-        plots[name].band("band", -delta, delta)
-    add_loss(plots if joined else {"gradient": plots["gradient"]}, "huber", huber.loss)
-    if not joined:
-        _draw_gap(plots["penalty"], delta)
-    arrow = " →" if delta > plots["penalty"].x.high else ""
-    plots["penalty"].text("huber", [delta, -delta], delta**2 / 2, f"δ = {number(delta)}{arrow}")
 
 
 def _draw_gap(plot: Plot, delta: float) -> None:
@@ -125,7 +134,7 @@ def _draw_gap(plot: Plot, delta: float) -> None:
         plot.text("alarm", edges, delta**2, f"gap {number(delta**2 / 2)}")
 
 
-def _cards(settings: Settings, scores: dict[str, float]) -> list[Readout]:
+def _cards(settings: Settings, scores: dict[str, str]) -> list[Readout]:
     """A click on one shows or hides its curve."""
     note = "average bill" if settings["real"] else "from the truth"
     hidden = set(settings["hide"])
@@ -138,14 +147,19 @@ def _cards(settings: Settings, scores: dict[str, float]) -> list[Readout]:
             click=("hide", ",".join(sorted(hidden ^ {name}))),
             is_off=name in hidden,
         )
-        for name, text in told_apart(scores).items()
+        for name, text in scores.items()
     ]
 
 
-def _sentence(settings: Settings, sampled: Sample, huber: Fit, facts: dict[str, Any]) -> str:
+def _sentence(
+    settings: Settings,
+    sampled: Sample,
+    huber: Fit,
+    facts: dict[str, Any],
+    distances: dict[str, str],
+) -> str:
     delta = number(settings["delta"])
     clipped = facts["clipped"]
-    distances = told_apart({name: facts[name] for name in catalogue.CLASSIC})
     ours = distances["huber"]
     squared = distances["squared"]
     if not settings["joined"]:

@@ -6,7 +6,7 @@ from itertools import chain, repeat
 import numpy as np
 from contourpy import contour_generator
 
-from lossviz.checks import Floats
+from lossviz.checks import Floats, Indices
 from lossviz.fitting import Fit
 from lossviz.losses import Loss
 from lossviz.scene.plot import Axis
@@ -29,17 +29,16 @@ Y_AXIS = Axis("y", -6, 6)
 SLOPES = Axis("Slope", -3.5, 3.5)
 INTERCEPTS = {0: Axis("Intercept", -3.5, 2.5), OFFSET: Axis("Intercept", -9, 9)}
 GRID = 64  # A finer one would sharpen the contours' corners, at a cost that grows as its square.
+CROWDED = np.sinh(np.linspace(-2.5, 2.5, GRID)) / np.sinh(2.5)  # From −1 to 1, densest at 0.
 # Closer together near the bottom, where the shape matters most.
 CONTOURS = (np.arange(1.5, 12) / 8.5) ** 2
 
 
 class Landscape:
     def __init__(self, loss: Loss, edits: str, offset: int) -> None:
-        centred = Points(X, Y, 1, edits)
-        self.ids = centred.ids
+        self.ids, self.points = _points(edits, offset)
         self.loss = loss
         self.offset = offset
-        self.points = Points(centred.x + offset, centred.y, 1)
         self.best: Fit = self.points.fit(loss)
         self.problem = pose(self.points.basis, self.points.y, noise=NOISE)
 
@@ -55,9 +54,9 @@ class Landscape:
         """For each level, the closed curves of (slope, intercept) that enclose lower ground."""
         intercept, slope = self.best.coefficients
         # The grid is finest at the minimum, and is sheared to follow the valley.
-        slopes = slope + _crowded(SLOPES.high + abs(slope) + 1)[:, None] + np.zeros(GRID)
+        slopes = slope + (SLOPES.high + abs(slope) + 1) * CROWDED[:, None] + np.zeros(GRID)
         middle = intercept + self.offset * slope
-        intercepts = middle + _crowded(8 + abs(middle)) - self.offset * slopes
+        intercepts = middle + (8 + abs(middle)) * CROWDED - self.offset * slopes
         heights = self.height(slopes, intercepts)
         lowest = self.best.objective
         aside = np.array([-3, 3])
@@ -68,8 +67,10 @@ class Landscape:
         return [list(map(np.asarray, tracer.lines(level))) for level in levels]
 
 
-def _crowded(reach: float) -> Floats:
-    return reach * np.sinh(np.linspace(-2.5, 2.5, GRID)) / np.sinh(2.5)
+@lru_cache(maxsize=32)
+def _points(edits: str, offset: int) -> tuple[Indices, Points]:
+    centred = Points(X, Y, 1, edits)
+    return centred.ids, Points(centred.x + offset, centred.y, 1)
 
 
 landscape = lru_cache(maxsize=32)(Landscape)

@@ -13,6 +13,7 @@ from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import loss_axes, loss_plots
 from lossviz.scene.plot import Plot
 from lossviz.scene.point_marks import (
+    Group,
     mark_focus,
     mark_points,
     mark_pulls,
@@ -65,9 +66,8 @@ def draw(settings: Settings) -> Frame:
     )
     if settings["pulls"]:
         readouts.append(mark_pulls(plot, points, quantile, outliers(points.fit(Absolute()))))
-    mark_points(
-        plots, points, quantile, ("dots", "data small", below), ("crosses", "beyond small", ~below)
-    )
+    groups = Group("dots", "data small", below), Group("crosses", "beyond small", ~below)
+    mark_points(plots, points, quantile, *groups)
     mark_focus(plots, points, quantile, in_focus(settings))
 
     plot.description = f"{len(below)} points and their fitted {number(loss.tau)} quantile."

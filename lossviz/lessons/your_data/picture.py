@@ -25,6 +25,7 @@ from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import LossAxes, loss_axes, loss_plots
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.point_marks import (
+    Group,
     mark_focus,
     mark_points,
     mark_pulls,
@@ -177,7 +178,7 @@ def _mark_data(
     """Draw the observations, and give the positions of those drawn on the fit plot."""
     if len(data.x) <= DENSE:
         shown = np.arange(len(points.x))
-        mark_points(plots, points, judge, ("dots", "data" + " small" * (len(shown) > 100), shown))
+        mark_points(plots, points, judge, Group("dots", "data" + " small" * (len(shown) > 100)))
         return shown
     visible = data.visible(settings["degree"], settings["view"])
     edited = np.array(list(points.edits), dtype=np.intp)
@@ -186,14 +187,14 @@ def _mark_data(
         for ids in (np.setdiff1d(visible, edited), edited)
     )
     plots["fit"].dots("data cloud given", points.x[still], points.y[still], points.ids[still])
-    mark_points(plots, points, judge, ("dots", "data", moved))
+    mark_points(plots, points, judge, Group("dots", "data"), among=moved)
     if "penalty" not in plots:
         return np.append(still, moved)
     # On the loss curves, dots closer than a 150th of the axis would only cover each other.
     slots = (plots["penalty"].x.place(judge.residuals[still]).clip(0, 1) * 150).astype(np.intp)
     spaced = still[np.unique(slots, return_index=True)[1]]
     curves = {name: plots[name] for name in ("penalty", "gradient")}
-    mark_points(curves, points, judge, ("dots", "data small", spaced))
+    mark_points(curves, points, judge, Group("dots", "data small"), among=spaced)
     return np.append(still, moved)
 
 

@@ -28,9 +28,9 @@ class Written(Loss):
     tree: Node
     k: Any  # Or a column of values, to train one run for each.
 
+    @np.errstate(divide="ignore", invalid="ignore")  # An overflow is for the caller.
     def value(self, r: Floats) -> Floats:
-        with np.errstate(divide="ignore", invalid="ignore"):  # An overflow is for the caller.
-            return evaluate(self.tree, r, self.k)
+        return evaluate(self.tree, r, self.k)
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ def crowds():
 
 
 def post(url, content):
-    with suppress(urllib.error.HTTPError):
+    with suppress(urllib.error.URLError):  # A refusal may come before all of it has been sent.
         return DIRECT.open(f"{url}/lossviz/upload", b'{"name": "a"}\n' + content).read().decode()
 
 

@@ -106,7 +106,7 @@ async def session(port, scene):
             request.rerun_script.page_name = LESSONS[scene].path
             request.rerun_script.query_string = ""
             for name in components[-1:]:
-                state = json.dumps({"report": {"settings": settings, "answers": {}}})
+                state = json.dumps({"report": {"settings": settings}})
                 request.rerun_script.widget_states.widgets.add(id=name, json_value=state)
             await stream.send(request.SerializeToString())
             while not (reply := ForwardMsg.FromString(await stream.recv())).HasField(

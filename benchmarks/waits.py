@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks.uploads import csv, upload
 from lossviz import CrossEntropy, Huber, descend, read_table, suggest_delta, train_classifier
+from lossviz.scene.guide import tasks
 from tests.harness import DRAWN, LAPTOP, chromium, serving, settle, track, visit
 from tests.lessons import PAGES
 
@@ -41,21 +42,20 @@ def browsing(browser, server):
     visit(page := browser.new_page(viewport=LAPTOP), server.url)
     for lesson in PAGES.values():
         page.get_by_test_id("stTopNavSection").filter(has_text=lesson.group).click()
-        entry = page.get_by_role("menuitem", name=lesson.menu)
+        entry = page.get_by_role("menuitem", name=lesson.title)
         entry.wait_for()
         sentence = lesson.scene.at(lesson.scene.opening).sentence
         with timed("Page switch"):
             entry.dispatch_event("click")
             page.wait_for_function(SHOWING, arg=sentence)
         settle(page)
-        for label, query in lesson.scene.presets.items():
-            if query.startswith("&"):  # Its picture depends on the one before.
-                continue
-            sentence = lesson.scene.at(query).sentence
-            with timed("A scene"):
-                click(page, "button", label)
-                page.wait_for_function(SHOWING, arg=sentence)
+        for count, task in enumerate(tasks(lesson.scene.topics[:1])[:-1], start=1):
+            with timed("The next step of a lesson"):
+                click(page, "button", "Try this, step by step" if count == 1 else "Skip")
+                page.get_by_text(task.step.ask).wait_for()
             settle(page)
+        click(page, "button", "Reset")
+        settle(page)
         page.locator(".lv-save summary").click()
         with timed("Save for slides"), page.expect_download():
             click(page, "button", "Save for slides")

@@ -79,10 +79,21 @@ def chromium(*flags):
         yield playwright.chromium.launch(executable_path=find_browser(), args=[*QUIET, *flags])
 
 
-def visit(page, url):
+def arrive(page, url):
+    """The page as a newcomer finds it."""
     page.goto(url)
     page.wait_for_selector(DRAWN, state="attached")
     settle(page)
+
+
+def visit(page, url):
+    """The page with all its controls on show."""
+    arrive(page, url)
+    show_more(page)
+
+
+def show_more(page):
+    page.locator(".lv-more").evaluate_all("all => all.forEach(each => each.open = true)")
 
 
 def settle(page):
@@ -97,8 +108,9 @@ def settle(page):
 
 def navigate(page, lesson):
     page.get_by_test_id("stTopNavSection").filter(has_text=lesson.group).click()
-    page.get_by_role("menuitem", name=lesson.menu).click()
+    page.get_by_role("menuitem", name=lesson.title).click()
     settle(page)
+    show_more(page)
 
 
 def slider(page, key):

@@ -11,6 +11,7 @@ from lossviz import datasets
 from lossviz.lessons import LESSONS, SCENES
 from lossviz.scene.edits import MAX_EDITS, NO_POINT, read_edits, write_edits
 from lossviz.scene.stream import Request, changes, render, settings_for
+from tests.lessons import views
 
 DATA = datasets.thermostat()
 
@@ -120,11 +121,7 @@ def merged(old, patch):
 
 @pytest.mark.parametrize("name", SCENES)
 def test_patches_rebuild_every_frame(name):
-    queries = [
-        "",
-        *SCENES[name].presets.values(),
-        "data=ramp&edits=" + "~".join("0123456789") + "~10",
-    ]
+    queries = ["", *views(SCENES[name]), "data=ramp&edits=" + "~".join("0123456789") + "~10"]
     before, rebuilt = {}, {}
     for frame in render(SCENES[name], [Request({}, [["address", query]]) for query in queries]):
         rebuilt = merged(rebuilt, json.loads(json.dumps(changes(before, frame), allow_nan=False)))

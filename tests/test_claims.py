@@ -25,6 +25,9 @@ from tests.claims import (
 )
 from tests.lessons import frame_at
 
+NAMES = {"MSE": "squared", "MAE": "absolute", "Quantile": "pinball"}
+NAMES |= {"Huber": "huber", "Tukey": "tukey"}
+LABELS = {name: label for label, name in NAMES.items()}
 CONVEX = ["squared", "absolute", "huber", "pinball"]
 
 
@@ -50,7 +53,7 @@ def test_penalties():
         prices = re.findall(NUMBER + r"× a 1° miss under (\w+) loss", sentence)
         assert len(prices) == min(2, len(s["losses"]))
         for ratio, label in prices:
-            costs = loss_and_pull(label.lower(), np.array([error, np.sign(error)]), s)[0]
+            costs = loss_and_pull(NAMES[label], np.array([error, np.sign(error)]), s)[0]
             assert says(ratio, costs[0] / costs[1])
 
 
@@ -104,7 +107,7 @@ def test_huber():
     rarely_off = {"joined": lambda g: g.random() < 0.9, "real": lambda g: g.random() < 0.2}
     for s, frame in random_frames("huber", 80, **rarely_off):
         data = getattr(datasets, s["data"])(s["spikes"], s["size"], s["noise"], s["seed"])
-        degree, sentence = 1 if s["data"] == "ramp" else 3, frame.sentence
+        degree, sentence = 1 if s["data"] == "ramp" else 3, frame.sentence.replace("°", "")
         y, truth = int(s["units"]) * data.y, int(s["units"]) * data.truth(data.x)
         huber, squared = (fitted(name, data.x, y, degree, s) for name in ("huber", "squared"))
         # With few points inside the band, many curves tie. The page's must cost what SciPy's does.
@@ -120,17 +123,17 @@ def test_huber():
         claims = {
             "Without its − δ/2 the line starts # above the parabola's end, so the penalty jumps "
             "at δ. The fit shown is still true Huber's.": (not s["joined"], s["delta"] ** 2 / 2),
-            "Every residual is within δ = #, so Huber is squared loss here: the two curves "
+            "Every residual is within δ = #, so Huber is MSE here: the two curves "
             "coincide, # from the truth.": (clipped == 0, s["delta"], squared_off),
-            "If every reading is real and a miss costs ½r², Huber all but ties with squared.": (
+            "If every reading is real and a miss costs ½r², Huber all but ties with MSE.": (
                 extra < 0.05,
             ),
             "If every reading is real and a miss costs ½r², capping the far ones is a mistake: on "
-            "these readings Huber's bill is #% higher than squared loss's.": (extra > 0, extra),
+            "these readings Huber's average cost is #% higher than MSE's.": (extra > 0, extra),
             "Huber has broken down, # from the truth: its curve goes more than halfway to # of "
             "the # outliers.": (True, off, followed, is_far.sum()),
-            "With δ = #, Huber caps the pull of # @ beyond the band: its curve is # from the "
-            "truth, and squared loss's is #.": (True, s["delta"], clipped, ..., off, squared_off),
+            "With δ = #, Huber caps the pull of # @ outside the ±δ band: its curve is # from "
+            "the true one, and MSE's is #.": (True, s["delta"], clipped, ..., off, squared_off),
         }
         (template,) = (each for each in claims if read(each, sentence))
         is_so, *values = claims[template]
@@ -247,7 +250,7 @@ def test_a_confident_mistake():
         p = s["report"]
         template = (
             "The model gave #% to what then happened. Cross-entropy charges # and pulls with #; "
-            "Brier charges #, and ½ Brier pulls with #."
+            "MSE charges #, and ½ MSE pulls with #."
         )
         values = 100 * p, -np.log(p), 1 - p, (1 - p) ** 2, p * (1 - p) ** 2
         check(template, frame.sentence, *values, slack=1e-12)
@@ -281,8 +284,7 @@ def test_the_race():
                 weights = weights - s["lr"] * pulls @ features / len(labels)
             ends.append(accuracy(weights))
         template = (
-            "Both models start #% right. After # @, cross-entropy's is #% right and squared "
-            "loss's is #%."
+            "Both models start #% right. After # @, cross-entropy's is #% right and MSE's is #%."
         )
         check(template, frame.sentence, accuracy(start), s["step"], ..., *ends)
 
@@ -341,7 +343,7 @@ def test_your_data():
                 misses[unseen] = curve(folds.x[unseen]) - folds.y[unseen]
             too_low = s["ratio"] if s["cost"] == "sides" else 1
             sizes = np.where(misses < 0, -too_low * misses, misses)
-            costs[name.title()] = misses**2 if s["cost"] == "square" else sizes
+            costs[LABELS[name]] = misses**2 if s["cost"] == "square" else sizes
         count, verdict = frame.sentence.split(". ", 1)
         check("Each curve is fitted to all # points", count, len(folds.y))
         best, *others = sorted(costs, key=lambda name: costs[name].mean())

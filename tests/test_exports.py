@@ -58,6 +58,6 @@ def test_exports_mark_moved_and_distrusted_points_and_hold_your_line():
 def test_a_fit_against_dates_has_a_slope_per_day_and_times_in_the_files_zone():
     times = [f"2024-03-{day} 09:00+04:00" for day in range(10, 20)]
     settings = YOUR_DATA.read(own(times, 3 * np.arange(10) + 1.125))
-    assert exports.equations(settings)["Squared"] == "3 * x"
+    assert exports.equations(settings)["MSE"] == "3 * x"
     head, first = exports.csv(settings).splitlines()[:2]
     assert "x (UTC+04:00)" in head and "2024-03-10T09:00:00" in first

@@ -87,6 +87,8 @@ def test_a_link_keeps_its_meaning(link):
 
 # What the cards of the first release showed at each link: label, value and note.
 CARDS = json.loads((ROOT / "tests/format_1_cards.json").read_text("utf-8"))
+RENAMED = {"Squared loss": "MSE", "Squared": "MSE", "Absolute": "MAE", "Pinball": "Quantile"}
+RENAMED |= {"Clipped": "Beyond δ", "Brier score": "MSE"}
 # That release took one end of the median's flat stretch. test_flat_minima.py checks the middle.
 CARDS["/quantiles?degree=0"].remove("Median | 350.7 | average bill")
 
@@ -105,7 +107,15 @@ def assert_same_numbers(link, cards):
         cards = cards | scores
     for card in CARDS[link]:
         label, _, text = card.partition(" | ")
-        assert numbers(text) <= numbers(cards[label]), (link, card, cards[label])
+        (now,) = (cards[each] for each in labels_now(label) if each in cards)
+        assert numbers(text) <= numbers(now), (link, card, now)
+
+
+def labels_now(label):
+    """What a card of the first release may be called today."""
+    for old, new in RENAMED.items():
+        label = label.replace(old, new)
+    return {label, f"{label} fit", f"Best under {label}", f"{label} (MSE)", f"{label} (MAE)"}
 
 
 @pytest.mark.parametrize("link", CARDS)
@@ -117,7 +127,7 @@ def test_a_link_keeps_its_numbers(link):
 @pytest.mark.parametrize(
     ("link", "values"),
     [
-        ("/noise", "0.185 0.182 0.16 1.14"),
+        ("/noise", "0.185 0.182 0.16"),
         ("/noise?noise=laplace", "0.195 0.154 0.166"),
         ("/noise?noise=heavy", "0.242 0.192 0.176"),
         ("/landscape", "2.41 0.702 0.703"),

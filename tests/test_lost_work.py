@@ -15,6 +15,7 @@ from lossviz.lessons.your_data import exports, uploads
 from lossviz.lessons.your_data.controls import points_of
 from lossviz.scene.stream import Request, render
 from lossviz.scene.values import LONGEST_TEXT
+from tests.lessons import views
 
 YOURS = SCENES["your-data"]
 TITLED = b"Field notes\nx,y\n1,2\n2,4.5\n3,n/a\n4,8\n5,777\n6,12.5\n7,14\n"
@@ -191,9 +192,9 @@ def test_a_link_says_what_it_left_out(name, fault, words):
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_no_preset_or_question_leaves_anything_out(name):
+def test_no_link_of_a_lesson_leaves_anything_out(name):
     lesson = LESSONS[name]
-    for query in *lesson.scene.presets.values(), *(each.link for each in lesson.questions):
+    for query in views(lesson.scene):
         assert not lesson.scene.after(lesson.scene.read({}), ["preset", query])["notice"]
 
 

@@ -218,9 +218,7 @@ def test_a_figure_has_room_and_no_curve_runs_through_a_label():
     layout = figure.layout
     width = layout.width - layout.margin.l - layout.margin.r
     height = layout.height - layout.margin.t - layout.margin.b
-    assert height > 300 and {"Squared", "Huber", "Your loss"} <= {
-        a.text for a in layout.annotations
-    }
+    assert height > 300 and {"MSE", "Huber", "Your loss"} <= {a.text for a in layout.annotations}
     for label in layout.annotations:
         for name in "squared", "huber", "yours":
             across = np.interp(curve(figure, name).x, layout.xaxis.range, [0, 1]) - label.x

@@ -11,7 +11,7 @@ from scipy import special, stats
 
 from lossviz import datasets
 from lossviz.lessons import LESSONS, SCENES
-from tests.lessons import frame_at
+from tests.lessons import frame_at, views
 from tests.test_actions import after, link
 
 
@@ -29,7 +29,7 @@ def on_show(settings, name):
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_main_pictures_have_linear_axes_and_name_their_curves_beside_them(name):
-    for query in SCENES[name].opening, *SCENES[name].presets.values():
+    for query in SCENES[name].opening, *views(SCENES[name]):
         for plot in SCENES[name].at(query).plots.values():
             assert not plot.x.log and not plot.y.log
             assert not [
@@ -70,11 +70,6 @@ def test_a_card_hides_and_shows_its_curve():
 
 def test_spikes_lost_in_the_noise_still_count_as_spikes():
     assert frame_at("/?pulls=1&noise=2&size=78").readouts[-1].note == "from 7% of the points"
-
-
-def test_a_scene_about_the_same_data_keeps_the_data():
-    query = SCENES["huber"].presets["Same data, other units"]
-    assert link("huber", "spikes=12&seed=5", ["preset", query]) == "units=100&spikes=12&seed=5"
 
 
 def test_penalties_opens_on_one_slider_and_reaches_the_worked_errors():
@@ -147,16 +142,15 @@ def test_the_two_rows_of_arrows_are_as_long_as_their_pulls():
     ("query", "verdicts"),
     [
         ("rescale=1", {"squared": "converged", "absolute": "converged", "huber": "converged"}),
-        ("Absolute loss chatters", {"absolute": "oscillating", "huber": "converged"}),
-        ("Raw x: a slow crawl", {"absolute": "unfinished", "huber": "unfinished"}),
-        ("δ = 0.1: bad loss or unfinished run?", {"huber": "unfinished"}),
-        ("Squared loss diverges", {"squared": "diverged"}),
-        ("Even Huber overshoots", {"huber": "oscillating"}),
+        ("rescale=1&lr=0.25", {"absolute": "oscillating", "huber": "converged"}),
+        ("rescale=0", {"absolute": "unfinished", "huber": "unfinished"}),
+        ("delta=0.1&view=full", {"huber": "unfinished"}),
+        ("lr=1.4", {"squared": "diverged"}),
+        ("rescale=1&lr=2.5", {"huber": "oscillating"}),
     ],
 )
 def test_each_training_claim_survives_a_new_sample(query, verdicts):
     scene = SCENES["training"]
-    query = scene.presets.get(query, query)
     for frame in scene.draw_together(
         [after("training", f"{query}&seed={seed}") for seed in range(30)]
     ):

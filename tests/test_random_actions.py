@@ -66,7 +66,7 @@ def any_action(frame, visited, generator):
                 ["reset"],
                 ["address", earlier["link"]],
                 ["address", f"{earlier['link']}&{generator.choice(BAD_LINKS)}"],
-                ["preset", generator.choice(frame["presets"] or [("", "")])[1]],
+                ["preset", frame["guide"].get("next", "")],
                 *(["press", label] for label in frame["buttons"][:1]),
             ]
         )

@@ -74,7 +74,7 @@ def test_training():
         check(template, frame.sentence, s["epoch"], s["lr"], ..., 0.3 / 5)
         clauses = frame.sentence.split(": ")[1].split(". ")[0].split("; ")
         for card in frame.readouts:
-            name = card.label.lower()
+            name = card.style
             (clause,) = (each for each in clauses if card.label in each)
             assert verdict_in(clause) == card.value
 

@@ -1,13 +1,29 @@
 """The files that a lesson can be saved as."""
 
+from collections.abc import Mapping
+
+from lossviz.hosts.chart import chart_json
 from lossviz.hosts.slides import slides
-from lossviz.lessons import LESSONS
+from lossviz.lessons import LESSONS, SCENES
+from lossviz.scene.scene import Scene
 from lossviz.scene.stream import Request, settings_for
 
 
-def make_file(scene: str, name: str, request: Request) -> bytes:
-    """One of a lesson's exports, or else its slides."""
+def make_file(
+    scene: str, name: str, request: Request, scenes: Mapping[str, Scene] = SCENES
+) -> bytes:
+    """A plot to enlarge, named SCENE.PLOT.chart; or one of a lesson's exports; or its slides."""
+    match name.split("."):
+        case [owner, plot, "chart"] if owner in scenes:
+            return _chart(scenes[owner], plot, request).encode()
     lesson = LESSONS[scene]
     settings = settings_for(lesson.scene, request)
     export = lesson.exports.get(name)
     return (export.make(settings) if export else slides(lesson, settings)).encode()
+
+
+def _chart(scene: Scene, name: str, request: Request) -> str:
+    plots = scene.finished(settings_for(scene, request)).plots
+    if name not in plots:
+        raise ValueError("this view has no such plot")
+    return chart_json(plots[name])

@@ -46,7 +46,9 @@ class Responder:
             case {"kind": "held"}:
                 return uploads.held_tokens()
             case {"kind": "download", "scene": scene, "name": name, "request": request}:
-                return b64encode(make_file(scene, name, read_request(request))).decode()
+                return b64encode(
+                    make_file(scene, name, read_request(request), self.scenes)
+                ).decode()
             case {"kind": "workings", "scene": scene, "settings": texts}:
                 return LESSONS[scene].workings(SCENES[scene].read(texts))
         raise ValueError("no such message")

@@ -30,7 +30,7 @@ def _frames(lesson: Lesson, settings: Settings) -> list[Json]:
     """The saved view, then each slider's stops with the others as saved, each as a patch."""
     scene = lesson.scene
     began = time.monotonic()
-    texts = scene.write({**settings, "present": False})
+    texts = scene.write({**settings, "present": False, "task": 0})
     (saved,) = render(scene, [Request(texts)])
     if saved.get("resume"):  # The file cannot ask again, so it needs finished frames.
         texts["resume"] = saved["resume"]
@@ -60,5 +60,5 @@ def _without_python(frame: Json, place: dict[str, str], sliders: set[str]) -> Js
         "state": place,
         "link": "",
         "buttons": [],
-        "presets": [],
+        "guide": {},
     }

@@ -11,7 +11,7 @@ from lossviz.lessons import LESSONS
 BUILT_IN = Path(__file__).parent / "lecture.toml"
 MAX_BYTES = 1_000_000
 LONGEST_TEXT = 300  # More would crowd the plots off a small screen.
-NOT_OF_THE_VIEW = ("present", "slide", "embed", "embed_options")
+NOT_OF_THE_VIEW = ("present", "slide", "task", "embed", "embed_options")
 
 
 class Step(NamedTuple):

@@ -1,4 +1,4 @@
-"""What a lesson declares: its scene, its words and its questions."""
+"""What a lesson declares: its scene, with the topics that it teaches, and its formulas."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -11,36 +11,15 @@ from lossviz.scene.controls import Json, Settings
 from lossviz.scene.scene import Scene
 from lossviz.scene.text import listed
 
-Facts = dict[str, Any]
-
+ESSENTIALS = "The essentials"
+FURTHER = "Going further"
 # The words around every lesson, whichever host shows it.
 PHRASES = {
     "explanation": "How it works",
     "source": "Show the source",
-    "questions": "Check your understanding",
     "reading": "History and further reading",
-    "check": "Check my answer",
-    "right": "Right.",
-    "wrong": "Not quite.",
-    "retry": "Look at the picture, and try again.",
-    "show": "Show me",
+    "start": "New to this? Start here →",
 }
-
-
-@dataclass(frozen=True)
-class Question:
-    """No answer is written down: each option has a test, run on the frame that `link` opens."""
-
-    prompt: str
-    link: str
-    options: Mapping[str, Callable[[Facts], Any]]
-    why: str  # Filled in from the same frame's facts.
-
-    def mark(self, scene: Scene) -> tuple[str, str]:
-        """The right option, and why."""
-        facts = scene.at(self.link).facts
-        (right,) = (option for option, holds in self.options.items() if holds(facts))
-        return right, self.why.format_map(facts)
 
 
 class Details(NamedTuple):
@@ -64,19 +43,24 @@ class Export(NamedTuple):
 @dataclass(frozen=True)
 class Lesson:
     path: str  # Of its page, with no slash. The landing page's is empty.
-    group: str  # In the navigation.
-    menu: str
     title: str
     lede: str
     scene: Scene
-    questions: tuple[Question, ...]
-    explanation: str
     losses: Callable[[Settings], Mapping[str, Loss]]
     formulas: Callable[[Settings], tuple[str, ...]] = lambda _: ()  # Beside those of the losses.
     reading: str = ""
     source: Callable[[Settings], Sequence[Any]] = lambda _: ()  # Shown before that of the losses.
     details: tuple[Details, ...] = ()
     exports: Mapping[str, Export] = field(default_factory=dict)  # By the name of the file.
+
+    @property
+    def group(self) -> str:
+        """In the menu."""
+        return ESSENTIALS if self.scene.topics[0].is_essential else FURTHER
+
+    @property
+    def heading(self) -> str:
+        return self.title if self.path else f"lossviz: {self.title}"
 
     def describe(self) -> Json:
         """What a panel needs to know of it."""
@@ -110,6 +94,7 @@ class Lesson:
     def workings(self, settings: Settings) -> Json:
         """The words that follow the settings."""
         return {
+            "part": self.scene.topic(settings).part,
             "tuning": self.tuning(settings),
             "latex": self.latex(settings),
             "source": self.source_code(settings),

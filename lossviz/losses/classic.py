@@ -13,7 +13,7 @@ from lossviz.losses.parameters import DELTA, TAU, WIDTH
 @register
 @dataclass(frozen=True)
 class Squared(Loss):
-    """½r²: least squares (Legendre 1805), halved so that the gradient is r."""
+    """½r²: mean squared error (Legendre 1805), halved so that the gradient is r."""
 
     def value(self, r: Floats) -> Floats:
         return r**2 / 2
@@ -24,6 +24,7 @@ class Squared(Loss):
     def curvature(self, r: Floats) -> Floats:
         return np.ones_like(r)
 
+    label = "MSE"
     best_constant = "mean"
     shape = "quadratic"
     convex = True
@@ -33,7 +34,7 @@ class Squared(Loss):
 @register
 @dataclass(frozen=True)
 class Absolute(Loss):
-    """|r|: least absolute deviations (Boscovich 1757)."""
+    """|r|: mean absolute error (Boscovich 1757)."""
 
     def value(self, r: Floats) -> Floats:
         return abs(r)
@@ -41,6 +42,7 @@ class Absolute(Loss):
     def gradient(self, r: Floats) -> Floats:
         return np.sign(r)
 
+    label = "MAE"
     best_constant = "median"
     shape = "piecewise linear"
     convex = True
@@ -90,7 +92,7 @@ class Huber(Loss):
 @register
 @dataclass(frozen=True)
 class Pinball(Loss):
-    """(1 − τ)r when too high, and −τr when too low.
+    """Quantile loss: (1 − τ)r when too high, and −τr when too low.
 
     Koenker and Bassett, "Regression Quantiles", 1978, who write it on −r.
     """
@@ -103,6 +105,7 @@ class Pinball(Loss):
     def gradient(self, r: Floats) -> Floats:
         return (1 - self.tau) * (r > 0) - self.tau * (r < 0)
 
+    label = "Quantile"
     best_constant = "τ-quantile"
     parameters = (TAU,)
     shape = "piecewise linear"

@@ -49,7 +49,7 @@ ALPHAS = (-math.inf, -32, -16, -8, -6, -5, *(tenths / 10 for tenths in range(-40
 
 # 1.345 and 4.685 each keep 95% of squared loss's efficiency on normal noise.
 HUBER_TUNING = 1.345
-DELTA = Parameter("delta", "δ: where Huber stops squaring", 1.0, per_noise=HUBER_TUNING)
+DELTA = Parameter("delta", "δ: where Huber turns straight", 1.0, per_noise=HUBER_TUNING)
 TAU = Parameter("tau", "τ: the quantile", 0.75, high=1, stops=PERCENTS)
 WIDTH = Parameter("width", "w: the miss that goes unnoticed", 3.0)
 C = Parameter("c", "c: where Tukey gives up", 5.0, per_noise=4.685)

@@ -11,6 +11,7 @@ from lossviz.scene.stops import log_stops, significant
 # By name, and never by place in the registry: links leave out defaults, so those must not move.
 CLASSIC = ("squared", "absolute", "huber")
 FEATURED = (*CLASSIC, "pinball", "threshold")
+COMMON = (*CLASSIC, "pinball")
 
 
 def make(name: str, settings: Settings) -> Loss:
@@ -19,6 +20,11 @@ def make(name: str, settings: Settings) -> Loss:
 
 def labels(names: Iterable[str]) -> dict[str, str]:
     return {name: LOSSES[name].label for name in names}
+
+
+def rare(names: Iterable[str]) -> tuple[str, ...]:
+    """Those that a first course leaves out."""
+    return tuple(name for name in names if name not in COMMON)
 
 
 def by_title(names: Iterable[str], settings: Settings) -> dict[str, Loss]:

@@ -26,6 +26,7 @@ class Control:
     default: Any
     _: KW_ONLY
     place: str = "side"  # Or "more", "bar", "hidden", or the name of one of the page's details.
+    plot: str = ""  # The one that a phone keeps in view while this is used, if not the first.
     private: bool = False  # Never written into a link, or read from one.
     fleeting: bool = False  # Lasts for one frame.
     kept: bool = False  # Outlasts a preset, and Reset.
@@ -48,7 +49,7 @@ class Control:
 
     def describe(self) -> Json:
         """What the panel needs to draw this control."""
-        return {"key": self.key, "label": self.label, "place": self.place}
+        return {"key": self.key, "label": self.label, "place": self.place, "plot": self.plot}
 
     def show(self, value: Any) -> Json:
         """What the panel needs to set this control."""
@@ -112,6 +113,7 @@ class Choice(Control):
 
     options: Mapping[str, str]
     menu: bool = False
+    rare: Sequence[str] = ()  # These are folded away.
 
     def read(self, text: str) -> str:
         if text not in self.options:
@@ -120,7 +122,8 @@ class Choice(Control):
 
     def describe(self) -> Json:
         kind = "menu" if self.menu else "choice"
-        return {**super().describe(), "kind": kind, "options": list(self.options.items())}
+        options = list(self.options.items())
+        return {**super().describe(), "kind": kind, "options": options, "rare": self.rare}
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ def write_edits(edits: Edits) -> str:
 
 
 def point_controls() -> Iterator[Control]:
-    yield Switch("pulls", "Show each point's pull", False)
+    yield Switch("pulls", "Show each point's pull", False, place="more")
     yield Text("edits", "Edits", "", read_edits, place="hidden")
     yield from choosing_controls()
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from lossviz.scene.controls import Control, Json, Settings, Slider
 from lossviz.scene.frame import Frame, Listing, NeedsAnswerError
+from lossviz.scene.guide import guide
 from lossviz.scene.plot import Axis, Plot, Values
 from lossviz.scene.scene import Scene, written
 from lossviz.scene.ticks import ticks
@@ -22,9 +23,8 @@ FURTHEST = 8 * RESOLUTION  # From zero. Any more would not fit in 16 bits.
 
 def encode(scene: Scene, settings: Settings, frame: Frame | ValueError) -> Json:
     """Given an error for a frame, it says why there is none. The controls still work."""
-    if isinstance(frame, ValueError):
-        return {**encode_controls(scene, settings), "error": _error(frame)}
-    return {**encode_controls(scene, settings), **_picture(frame)}
+    picture = {"error": _error(frame)} if isinstance(frame, ValueError) else _picture(frame)
+    return {**encode_controls(scene, settings), **picture, "guide": guide(scene, settings, frame)}
 
 
 def _error(error: ValueError) -> Json:
@@ -44,7 +44,6 @@ def encode_controls(scene: Scene, settings: Settings) -> Json:
         "values": {each.key: _shown(each, settings[each.key]) for each in controls},
         "lead": lead,
         "buttons": list(scene.buttons),
-        "presets": list(scene.presets.items()),
         "state": written(controls, settings),
         "link": scene.link(settings),
         "data_keys": [each.key for each in controls if each.restarts],

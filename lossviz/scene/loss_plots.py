@@ -9,7 +9,7 @@ from lossviz.checks import Floats
 from lossviz.losses import Loss
 from lossviz.scene.plot import Axis, Plot, Role
 
-RESIDUAL = "← prediction too low\u2003r\u2003too high →"
+RESIDUAL = "← too low\u2003residual r\u2003too high →"
 
 LossAxes = tuple[Axis, Axis, Axis]
 

@@ -76,7 +76,7 @@ def mark_pulls(
     length = 0.2 * (plot.y.high - plot.y.low) * pull[shown] / (size.max() or 1)
     x = points.x[shown]
     start = (points.y + fit.residuals)[shown]
-    plot.pairs("arrows", "pull", x, start, x, start + length)
+    plot.pairs("arrows", "pull", x, plot.y.clip(start), x, plot.y.clip(start + length))
     share = size[far].sum() / (size.sum() or 1)
     return Readout("Outliers' pull", f"{share:.0%}", f"from {far.mean():.0%} of the points")
 

@@ -10,13 +10,16 @@ from urllib.parse import parse_qsl, urlencode
 from lossviz.scene.controls import Choice, Control, Count, Settings, Switch, Text, Texts
 from lossviz.scene.frame import Frame
 from lossviz.scene.shelf import SHELF, agree, read_shelf, write_shelf
+from lossviz.scene.steps import Topic
 from lossviz.scene.values import left_out, nearest_value, read_value
 
 SAMPLES = 1_000_000
 PRESENT = Switch("present", "Present", False, place="hidden", kept=True)
 NOTICE = Text("notice", "Notice", "", place="hidden", private=True, fleeting=True)
 RESUME = Text("resume", "Work so far", "", place="hidden", private=True, fleeting=True)
-COMMON = (PRESENT, NOTICE, RESUME, SHELF)
+TASK = Count("task", "Step", 0, range(100), place="hidden", kept=True)  # guide.py reads these two.
+ANSWER = Text("answer", "Prediction", "", place="hidden", private=True, kept=True)
+COMMON = (PRESENT, NOTICE, RESUME, SHELF, TASK, ANSWER)
 OF_POINTS = ("edits", "chosen")  # These name points by number, which means nothing in other data.
 
 
@@ -68,7 +71,7 @@ def swap_data(scene: "Scene", before: Settings, after: Settings, by_choice: bool
     return scene.read({**own, **carried, **texts})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scene:
     """`controls` yields one control at a time, and may consult the settings of earlier ones."""
 
@@ -77,8 +80,7 @@ class Scene:
     draw: Callable[[Settings], Frame]
     lead: tuple[str, ...] = ()  # The main slider is the first of these that is on show.
     opening: str = ""  # The link of a simpler view, on which a bare address opens.
-    # Each label has a link. One that starts with & adds to the present settings.
-    presets: Mapping[str, str] = field(default_factory=dict)
+    topics: tuple[Topic, ...] = ()
     buttons: Mapping[str, Callable[[Settings], Texts]] = field(default_factory=dict)
     on_gesture: Callable[[Settings, Gesture], Texts] = lambda *_: {}
     # Has the last word on a change of data or of the address. It is told whether she chose the
@@ -93,9 +95,14 @@ class Scene:
             return settings.controls
         return [*COMMON, *self.controls(settings)]
 
+    def topic(self, settings: Settings) -> Topic:
+        return next(each for each in self.topics if each.part == settings.get("part", ""))
+
     def detail(self, name: str, draw: Callable[[Settings], Frame], batch: int = 8) -> "Scene":
         """Another picture of the same settings, on which every action has the same effect."""
-        return replace(self, name=f"{self.name}-{name}", draw=draw, draw_together=None, batch=batch)
+        return replace(
+            self, name=f"{self.name}-{name}", draw=draw, draw_together=None, batch=batch, topics=()
+        )
 
     def read(self, texts: Texts, strict: bool = False) -> Settings:
         """A bad value falls back to its default, or, if `strict`, raises ValueError."""
@@ -185,8 +192,6 @@ class Scene:
         match action:
             case ["set" | "slide", str(key), str(text)]:
                 return self._set(settings, key, text)
-            case ["preset", str(query)] if query.startswith("&"):
-                return self._open(query, self.write(settings))
             case ["preset", str(query)]:
                 return self._open(query, self.write(settings, lambda each: each.kept))
             case ["address", str(query)]:

@@ -36,7 +36,7 @@ def inline(*host_modules: Path) -> str:
 
 @cache
 def styles() -> str:
-    sheets = (FOLDER / name for name in ("marks.css", "controls.css", "layout.css"))
+    sheets = (FOLDER / name for name in ("marks.css", "controls.css", "layout.css", "guide.css"))
     return "\n".join([*map(_rules, LOSSES), *(each.read_text("utf-8") for each in sheets)])
 
 

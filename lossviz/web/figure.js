@@ -1,13 +1,13 @@
 // One plot: axes, which seldom change, under the marks.
 
 import { drawAxes } from "./axes.js";
-import { changeDetector, element, setAttribute, setText } from "./dom.js";
+import { button, changeDetector, element, setAttribute, setText } from "./dom.js";
 import { placeLabels } from "./labels.js";
 import { SHAPES, swatch } from "./shapes.js";
 import { Solid } from "./solid.js";
 
 const RESOLUTION = 4000; // As in encoding.py.
-const CLIPPED = new Set(["line", "area", "segments", "squares"]); // Other marks may overhang the axes.
+const CLIPPED = new Set(["line", "area", "rings", "segments", "squares"]); // Other marks may overhang the axes.
 
 // Undoes _packed in encoding.py.
 function shares(packed) {
@@ -28,14 +28,23 @@ export function places({ x, y }) {
   return shares(x).map((across, i) => [across, up[i]]);
 }
 
+function enlargeButton(parent, onclick) {
+  const root = Object.assign(button(parent, "", onclick, "lv-enlarge"), { title: "Enlarge" });
+  const icon = element("svg", "", root);
+  icon.setAttribute("viewBox", "0 0 14 14");
+  element("path", "", icon).setAttribute("d", "M8 1h5v5M13 1L8 6M6 13H1V8M1 13l5-5");
+  return root;
+}
+
 export class Figure {
-  constructor(name, loadPlotly) {
+  constructor(name, loadPlotly, onenlarge) {
     this.loadPlotly = loadPlotly;
     this.root = element("div", "lv-figure");
     this.root.dataset.figure = name;
     this.head = element("div", "lv-head", this.root);
     this.title = element("span", "lv-title", this.head);
     this.legend = element("span", "lv-legend", this.head);
+    if (onenlarge) this.enlarger = enlargeButton(this.head, () => onenlarge(name));
     this.plot = element("div", "lv-plot", this.root);
     this.plot.setAttribute("role", "img");
     this.axes = element("svg", "lv-axes", this.plot);
@@ -64,6 +73,7 @@ export class Figure {
     this.figure = figure;
     setText(this.title, figure.title);
     setAttribute(this.plot, "aria-label", `${figure.title}. ${figure.description}`);
+    if (this.enlarger) setAttribute(this.enlarger, "aria-label", `Enlarge: ${figure.title}`);
     if (this.legendChanged(figure.legend)) this.drawLegend(figure.legend);
     if (!this.size?.width) return;
     if (figure.solid) return (this.solid ??= new Solid(this.plot, this.loadPlotly)).draw(figure.solid, this.size);
@@ -116,6 +126,7 @@ export class Figure {
 
   layerOf({ kind, style }) {
     if (style.includes("cloud")) return this.cloud;
+    if (kind === "dots" && style.includes("under")) return this.curves; // So that a curve can lie on top.
     return CLIPPED.has(kind) ? this.curves : this.points;
   }
 

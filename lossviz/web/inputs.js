@@ -51,7 +51,7 @@ function pills(root, { label, options, rare = [] }, type, onchange) {
   element("legend", "lv-label", group, label);
   const name = `lossviz-${Math.random()}`; // A count would not do: each notebook panel has its own copy of this file.
   const fold = rare.length ? element("details", "lv-rare", root) : null;
-  if (fold) element("summary", "", fold, `More ${label.toLowerCase()}`);
+  if (fold) element("summary", "", fold, "More choices");
   const folded = fold && element("div", "lv-pills", fold);
   const boxes = options.map(([value, text]) => {
     const pill = element("label", "", rare.includes(value) ? folded : group);

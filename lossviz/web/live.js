@@ -16,12 +16,12 @@ export class LiveView {
   visible = true;
   online = true;
 
-  constructor(root, { state, connection, loadPlotly }) {
+  constructor(root, { state, connection, loadPlotly, onenlarge }) {
     Object.assign(this, { root, state });
     this.notice = element("div", "lv-notice", root);
     this.notice.setAttribute("role", "alert");
     this.noticeChanged = changeDetector();
-    this.view = new View(root, loadPlotly, (key, text) => state.act("set", key, text));
+    this.view = new View(root, loadPlotly, (key, text) => state.act("set", key, text), onenlarge);
     this.client = new FrameClient(connection, {
       onproblem: (text) => this.onproblem(text),
       onframes: () => {

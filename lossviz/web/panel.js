@@ -3,9 +3,12 @@
 // `host.connect(scene)` gives a connection, as client.js describes, and `host.loadPlotly()`
 // a promise of Plotly. A host may also offer `upload(file, replaces)`, `download(name, request)`
 // with its `downloads`, `details` and `onpresent(isOn)`, and may show `only` some controls.
+// With `onward` and `linkTo(link, address)`, the last of the steps leads on to the next lesson.
 
 import { Controls } from "./controls.js";
 import { button, changeDetector, element, mayTakeFocus } from "./dom.js";
+import { enlarge } from "./enlarging.js";
+import { Guide } from "./guide.js";
 import { LiveView } from "./live.js";
 import { PointEditor } from "./points.js";
 import { restWhileMoving } from "./resting.js";
@@ -19,7 +22,7 @@ export class Panel {
   veiled = false;
   uploads = 0; // How many have been begun.
   state = new State();
-  changed = { presets: changeDetector(), buttons: changeDetector() };
+  changed = { buttons: changeDetector() };
 
   constructor(parent, host) {
     this.host = host;
@@ -41,18 +44,19 @@ export class Panel {
   }
 
   buildSide(side) {
-    const [main, buttons] = [element("div", "lv-inputs", side), element("div", "lv-buttons", side)];
-    const more = element("details", "lv-more", side);
-    element("summary", "", more, "More");
-    this.places = { side: main, more: element("div", "lv-inputs", more) };
-    this.buttons = buttons;
+    const main = element("div", "lv-inputs", side);
+    this.guide = new Guide(side, this);
+    this.more = element("details", "lv-more", side);
+    element("summary", "", this.more, "More controls");
+    this.places = { side: main, more: element("div", "lv-inputs", this.more) };
+    this.moreButtons = element("div", "lv-buttons", this.more);
+    this.buttons = element("div", "lv-buttons", side);
     this.tools = element("div", "lv-buttons lv-tools", side);
   }
 
   buildStage(stage) {
     const { state, host } = this;
-    this.presets = element("div", "lv-presets lv-buttons", stage);
-    const live = (this.live = new LiveView(stage, { state, ...host, connection: host.connect(host.scene) }));
+    const live = (this.live = this.liveView(stage, host.scene));
     element("p", "lv-hidden-note", stage, "Make a prediction. H hides and reveals the answer.");
     const bar = element("div", "lv-bar");
     live.view.listings.before(bar);
@@ -73,6 +77,12 @@ export class Panel {
     state.addEventListener("settle", ({ detail }) => live.drawNotice(detail.values.notice.text));
   }
 
+  liveView(parent, scene) {
+    const { state, host } = this;
+    const onenlarge = host.download && ((plot) => enlarge(this, scene, plot));
+    return new LiveView(parent, { state, ...host, onenlarge, connection: host.connect(scene) });
+  }
+
   buildTools() {
     this.presenter = button(this.tools, "Present", () => this.present(!this.presenting));
     this.presenter.hidden = this.host.canPresent === false;
@@ -85,8 +95,8 @@ export class Panel {
     const box = Object.assign(element("details", "lv-details", this.root), { open });
     element("summary", "", box, title);
     this.controls.places[place] = element("section", "lv-inputs", box);
-    const [body, { state, host }] = [element("div", "", box), this];
-    const live = new LiveView(body, { state, ...host, connection: host.connect(scene) });
+    const body = element("div", "", box);
+    const live = this.liveView(body, scene);
     let inSight = false;
     const update = () => {
       live.visible = inSight && box.open;
@@ -106,25 +116,22 @@ export class Panel {
     if (!isCurrent) return; // The controls are ahead of this frame, under the visitor's hand.
     this.values = frame.values;
     this.controls.draw(frame);
-    if (this.changed.presets(frame.presets)) this.drawPresets(frame.presets);
+    this.guide.draw(frame);
+    this.root.classList.toggle("lv-untouched", !this.state.undos.length && !frame.state.chosen && !frame.state.edits);
     if (this.changed.buttons([frame.buttons, "seed" in frame.values, "edits" in frame.values])) this.drawButtons(frame);
     this.drawPresenting(frame.values.present.text === "1");
     if (this.aim === null) this.screen.querySelector(".lv-lead")?.aim(); // The likeliest to move.
   }
 
-  drawPresets(presets) {
-    this.presets.replaceChildren();
-    for (const [label, link] of presets) button(this.presets, label, () => this.state.replace("preset", link));
-  }
-
   drawButtons({ buttons, values }) {
     const anySeed = () => String(Math.floor(Math.random() * 1e6));
     this.buttons.replaceChildren();
-    for (const label of buttons) button(this.buttons, label, () => this.state.act("press", label));
-    if (values.seed) button(this.buttons, "New sample", () => this.state.act("set", "seed", anySeed()));
+    this.moreButtons.replaceChildren();
+    for (const label of buttons) button(this.moreButtons, label, () => this.state.act("press", label));
+    if (values.seed) button(this.moreButtons, "New sample", () => this.state.act("set", "seed", anySeed()));
     button(this.buttons, "Reset", () => this.state.replace("reset"));
     // Where points can be edited, Undo is among their tools. The slides file has no Python for it.
-    if (!values.edits && !this.host.oneSliderAtATime) button(this.buttons, "Undo", () => this.state.undo());
+    if (!values.edits && !this.host.oneSliderAtATime) button(this.buttons, "Undo", () => this.state.undo(), "lv-later");
   }
 
   present(isOn) {

@@ -40,7 +40,7 @@ function picture({ root, head, plot, overlay, curves }, solid) {
     add("image", svg, { href: solid, y: top - origin.y, width, height });
   }
   for (const node of root.querySelectorAll("svg :is(path, text)")) {
-    if (node.closest("defs") || getComputedStyle(node).visibility === "hidden") continue;
+    if (node.closest("defs, button") || getComputedStyle(node).visibility === "hidden") continue;
     const { a, b, c, d, e, f } = node.getScreenCTM();
     const parent = curves.contains(node) ? add("g", svg, { "clip-path": "url(#axes)" }) : svg;
     const placed = { transform: `matrix(${[a, b, c, d, e - origin.x, f - origin.y]})` };

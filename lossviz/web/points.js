@@ -10,7 +10,7 @@ const TURNS = { PageDown: 1, "]": 1, PageUp: -1, "[": -1 };
 const HELP = {
   mouse: "Drag a point, or double-click to add one.",
   fixed: "Drag a point, or a ring.",
-  touch: "Drag a ring. Tap a point to give it one.",
+  touch: "Tap a point, and drag its ring to move it.",
   keys: "Page Up and Page Down choose a point; arrows move it; Enter adds; Delete removes.",
 };
 
@@ -24,6 +24,7 @@ function placeOf({ overlay }, { clientX, clientY }) {
 }
 
 function nearest(figure, event) {
+  if (!figure.box) return undefined; // Plotly draws it, so it has no marks of ours.
   const [x, y] = figure.pixels(placeOf(figure, event));
   const reach = event.pointerType === "touch" ? 26 : 14;
   const near = pointsOf(figure).flatMap((point) => {
@@ -59,10 +60,10 @@ export class PointEditor {
     Object.assign(this, { state, view });
     this.tools = Object.assign(element("div", "lv-point-tools lv-buttons", bar), { hidden: true });
     this.editing = [
-      button(this.tools, "Add point", () => this.add([0.5, 0.5])),
-      button(this.tools, "Remove point", () => this.removeChosen()),
+      button(this.tools, "Add point", () => this.add([0.5, 0.5]), "lv-later"),
+      button(this.tools, "Remove point", () => this.removeChosen(), "lv-later"),
     ];
-    button(this.tools, "Undo", () => state.undo());
+    button(this.tools, "Undo", () => state.undo(), "lv-later");
     this.help = element("span", "", this.tools);
     // The ring moves with the hand at once. Only it and handles take a finger, so a swipe scrolls.
     this.ring = element("div", "lv-ring");

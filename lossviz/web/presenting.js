@@ -27,9 +27,10 @@ export function addLecture(panel, { steps, scene, path }, hostFor, signal) {
   const isEmbedded = parent !== window;
 
   addEventListener("keydown", (event) => {
+    if (event.target.closest?.(".lv-enlarged")) return;
     const isLecturing = lecture.index !== null;
     const onScreen = isLecturing ? lecture.panel : panel;
-    const isTyping = event.target.matches?.("[type=text]") && event.key.startsWith("Arrow");
+    const isTyping = event.target.matches?.("[type=text], [type=number]") && event.key.startsWith("Arrow");
     const way = event.altKey || event.metaKey || isTyping ? 0 : CLICKER[event.key];
     if (hidesAnswers(event)) onScreen.veil(!onScreen.veiled);
     else if (way && isLecturing) lecture.turn(way);

@@ -5,8 +5,8 @@ import { Figure } from "./figure.js";
 import { swatch } from "./shapes.js";
 
 export class View {
-  constructor(parent, loadPlotly, onset) {
-    Object.assign(this, { loadPlotly, onset });
+  constructor(parent, loadPlotly, onset, onenlarge) {
+    Object.assign(this, { loadPlotly, onset, onenlarge });
     this.figures = new Map();
     this.progress = Object.assign(element("progress", "lv-progress", parent), { hidden: true });
     this.progress.setAttribute("aria-label", "Work done");
@@ -47,9 +47,9 @@ export class View {
       if (!order.includes(name) && this.figures.delete(name)) figure.remove();
     }
     for (const name of order) {
-      if (!this.figures.has(name)) this.figures.set(name, new Figure(name, this.loadPlotly));
-      this.figures.get(name).root.classList.toggle("lv-main", name === order[0]);
+      if (!this.figures.has(name)) this.figures.set(name, new Figure(name, this.loadPlotly, this.onenlarge));
     }
+    this.pin(this.pinned);
     this.grid.replaceChildren();
     const main = element("div", "lv-above", order.length ? this.grid : null);
     const places = { main, beside: element("div", "lv-beside"), below: element("div", "lv-below") };
@@ -59,6 +59,13 @@ export class View {
     const asShown = [...this.grid.querySelectorAll("[data-figure]")].map(({ dataset }) => dataset.figure);
     this.figures = new Map(asShown.map((name) => [name, this.figures.get(name)]));
     this.releaseHeights();
+  }
+
+  // On a phone, this plot stays in view. If there is none of that name, the first does.
+  pin(name) {
+    this.pinned = name;
+    const pinned = this.figures.get(name) ?? (this.frame && this.main);
+    for (const figure of this.figures.values()) figure.root.classList.toggle("lv-main", figure === pinned);
   }
 
   drawCards(readouts) {

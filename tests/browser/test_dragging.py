@@ -1,9 +1,11 @@
 import re
+from urllib.parse import parse_qsl
 
 import pytest
 from playwright.sync_api import expect
 
 from lossviz.lessons.huber.picture import HUBER
+from lossviz.scene.guide import first_link
 from tests.browser.actions import choose, click, hold, link, picture, record, save, sentence, shows
 from tests.harness import navigate, settle, slider, visit
 from tests.lessons import PAGES
@@ -129,15 +131,15 @@ def test_playback(server, page):
 
 
 @pytest.mark.parametrize("address", ["/training?", "/classification?part=race&"])
-def test_reset_back_and_a_preset_each_stop_play(server, page, address):
+def test_reset_back_and_a_step_each_stop_play(server, page, address):
     path, query = address.split("?")
     scene = PAGES[path].scene
-    label, preset = [each for each in scene.presets.items() if query in each[1]][-1]
+    first_step = first_link(scene, scene.topic(scene.read(dict(parse_qsl(query)))))
     visit(page, f"{server.url}{address}lr=1")
     for interrupt, expected in (
         (lambda: click(page, "Reset"), query or scene.opening),
         (page.go_back, f"{query}lr=1"),
-        (lambda: click(page, label), preset),
+        (lambda: click(page, "Try this, step by step"), first_step),
     ):
         record(page)
         page.get_by_role("button", name="Play").click()
@@ -163,6 +165,7 @@ def test_slides_saved_during_play_hold_the_step_on_screen(server, new_page, tmp_
 def test_the_tables_follow_a_held_slider_and_play(server, new_page):
     page = new_page(viewport={"width": 1100, "height": 1400})
     visit(page, server.url)
+    page.get_by_text("Every δ, and the spikes' residuals").click()
     hold(page, "delta")(1)
     expect(page.locator(".lv-details").first).to_contain_text("with δ = 50")
     page.mouse.up()

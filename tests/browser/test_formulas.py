@@ -75,7 +75,7 @@ def test_an_answer_that_is_refused_leaves_the_question(server, page):
 
 AFTERWARDS = {
     "Reset": lambda page: click(page, "Reset"),
-    "a preset": lambda page: click(page, "Challenge: ignore the spikes"),
+    "a step": lambda page: click(page, "Try this, step by step"),
     "Back": lambda page: page.go_back(),
     "a slider": lambda page: slider(page, "lr").press("ArrowLeft"),
 }
@@ -99,5 +99,5 @@ def test_refused_readings_go_too(server, page):
     before = box(page, "readings").input_value()
     enter(page, "1 two 3", "readings")
     expect(box(page, "readings")).to_have_value("1 two 3")
-    choose(page, "Absolute")
+    choose(page, "MAE")
     expect(box(page, "readings")).to_have_value(before)

@@ -54,7 +54,7 @@ def test_plotly_is_fetched_only_for_the_surface(server, page, tmp_path):
     choose(page, "Show it in 3-D")
     expect(page.locator("[data-figure=surface] canvas").first).to_be_visible(timeout=20_000)
     page.locator(".lv-save summary").click()
-    page.get_by_label("Plot to save").select_option(index=2)
+    page.get_by_label("Plot to save").select_option(label="The same map, in 3-D")
     assert save(page, "Plot as PNG", tmp_path).stat().st_size > 100_000
 
 

@@ -14,8 +14,8 @@ from tests.test_server import fetch
 EDITED = {"delta": "5", "edits": "3_0.5_80"}
 
 
-@pytest.mark.parametrize("button", ["Reset", "Where Huber wins", "More than half spiked"])
-def test_undo_brings_back_what_reset_or_a_preset_took(server, page, button):
+@pytest.mark.parametrize("button", ["Reset", "Try this, step by step"])
+def test_undo_brings_back_what_reset_or_a_step_took(server, page, button):
     visit(page, f"{server.url}/?delta=5&edits=3_0.5_80")
     click(page, button)
     assert "edits" not in link(page)
@@ -46,7 +46,7 @@ def test_back_never_takes_her_file_or_her_edits_away(server, page):
     visit(page, f"{server.url}/your-data?data=engel")
     upload(page, EUROPEAN)
     click(page, "Add point")
-    click(page, "A city among states")
+    click(page, "Try this, step by step")
     page.go_back()
     expect(sentence(page)).to_contain_text("all 4 points")
     page.go_back()

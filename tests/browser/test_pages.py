@@ -6,34 +6,23 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from lossviz.lessons.huber.picture import HUBER
-from tests.browser.actions import click, link, on_screen, record, save, sentence, shows
-from tests.harness import ROOT, navigate, settle, slider, visit
-from tests.lessons import PAGES
+from tests.browser.actions import choose, click, link, on_screen, record, save, sentence, shows
+from tests.harness import ROOT, navigate, slider, visit
+from tests.lessons import PAGES, links_in_words
 from tests.test_links import CARDS, OLD_DEFAULTS, assert_same_numbers
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_deep_link_scenes_questions_and_no_other_host(server, page, path):
+def test_deep_link_the_links_in_its_words_and_no_other_host(server, page, path):
     lesson, asked = PAGES[path], []
     page.on("request", lambda request: asked.append(request.url))
     page.on("websocket", lambda socket: asked.append(socket.url))
     visit(page, server.url + path)
     shows(page, lesson.scene, lesson.scene.opening)
     assert on_screen(page, ".lv-screen")
-    for label, query in lesson.scene.presets.items():
-        click(page, label)
-        if not query.startswith("&"):
-            shows(page, lesson.scene, query)
-
-    question, card = lesson.questions[0], page.locator(".st-key-questions")
-    right, why = question.mark(lesson.scene)
-    expect(card).not_to_contain_text(why)
-    card.get_by_text(right, exact=True).first.click()
-    settle(page)
-    click(page, "Check my answer")
-    expect(card).to_contain_text(f"Right. {why}")
-    card.get_by_role("link", name="Show me").click()
-    shows(page, lesson.scene, question.link)
+    for query in links_in_words(lesson.scene):
+        page.locator(f'.st-key-words a[href="?{query}"]').click()
+        shows(page, lesson.scene, query)
     expect(sentence(page)).to_be_in_viewport()
     page.get_by_text("Show the source").click()
     expect(page.locator(".st-key-source")).to_contain_text("class ")
@@ -64,7 +53,7 @@ def test_both_ends_of_every_slider(server, page):
 
 def test_every_link_in_the_teachers_guide(server, page):
     guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
-    addresses = re.findall(r"\(http://localhost:8501(/.*?)\)", guide)
+    addresses = re.findall(r"\(http://localhost:8501(/(?!start).*?)\)", guide)
     assert len(addresses) >= 4
     for address in addresses:
         path, _, query = address.partition("?")
@@ -80,6 +69,8 @@ def test_axe_finds_nothing_serious(server, new_page, theme):
         "/classification?part=race",
         "/classification?part=margins",
         "/?present=1",
+        "/?task=2",
+        "/penalties?error=1&losses=squared&task=1",
     ):
         visit(page, server.url + address)
         for found in Axe().run(page, context=".st-key-lesson").response["violations"]:
@@ -107,7 +98,7 @@ def test_presenting(server, new_page, width, height):
     assert link(page) == {"present": "1", "spikes": "8", "delta": "1.5"}
     box = page.locator(".lv-screen").bounding_box()
     assert on_screen(page, ".lv-screen") and box["width"] * box["height"] > 0.8 * width * height
-    click(page, "Same data, other units")
+    choose(page, "× 100")
     assert link(page) == {"present": "1", "spikes": "8", "delta": "1.5", "units": "100"}
     page.keyboard.press("Escape")
     assert link(page) == {"spikes": "8", "delta": "1.5", "units": "100"}

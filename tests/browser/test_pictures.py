@@ -6,7 +6,7 @@ from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
 from lossviz.lessons import SCENES
-from tests.browser.actions import click, link, notice, save, sentence, shows
+from tests.browser.actions import link, notice, save, sentence, shows
 from tests.conftest import require_module
 from tests.harness import settle, spot, visit
 from tests.lessons import PAGES
@@ -93,16 +93,3 @@ def test_the_slice_is_dragged_along_x(server, page):
     page.mouse.move(*spot(page, "fit", 170 / 245, 0.8), steps=5)
     page.mouse.up()
     assert link(page) == {"at": "200"}
-
-
-def test_a_question_stays_readable_can_be_tried_again_and_survives_a_reload(server, page):
-    visit(page, f"{server.url}/penalties")
-    card = page.locator(".st-key-questions")
-    for option, verdict in ("10 times as much", "Not quite"), ("100 times as much", "Right."):
-        card.get_by_text(option, exact=True).click()
-        settle(page)
-        click(page, "Check my answer")
-        expect(card).to_contain_text(verdict)
-        expect(card.get_by_role("radio").first).to_be_enabled()
-    page.reload()
-    expect(card).to_contain_text("Right.", timeout=15_000)

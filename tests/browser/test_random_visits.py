@@ -80,8 +80,8 @@ class Visitor:
         sides = ".lv-side > .lv-buttons:not(.lv-tools) > button, .lv-button-control button"
         return self.click(f"{sides}, .lv-bar button")
 
-    def preset(self):
-        return self.click(".lv-presets button")
+    def step(self):
+        return self.click(".lv-guide button")
 
     def reset(self):
         self.page.get_by_role("button", name="Reset", exact=True).dispatch_event("click")
@@ -136,7 +136,7 @@ class Visitor:
 
     def act(self):
         actions = [self.choose, self.slide, self.move_a_point, self.press] * 3
-        actions += [self.select, self.type, self.preset, self.undo, self.back] * 2
+        actions += [self.select, self.type, self.step, self.undo, self.back] * 2
         actions += [self.reset, self.forward, self.reload]
         if self.scene.name == "your-data":
             actions = [*actions, *[self.upload, self.select] * 3] if self.file else [self.upload]

@@ -91,10 +91,18 @@ def test_on_a_phone_scrolling_over_a_slider_and_closing_the_menu_change_nothing(
     page.on("download", lambda download: downloads.append(download))
     left, _, y, _ = track(page, "delta")
     touch(page, *((left + 20, y - 15 * step) for step in range(8)))
-    page.get_by_test_id("stExpandSidebarButton").tap()
-    page.get_by_test_id("stSidebarCollapseButton").tap()
-    expect(page.get_by_role("link", name="Training")).not_to_be_in_viewport()
+    page.get_by_role("button", name="Lessons").tap()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("menuitem")).to_have_count(0)
     assert link(page) == {} and not downloads
+
+
+def test_on_a_phone_the_menu_has_a_label_and_closes_on_a_choice(server, new_page):
+    visit(page := new_page(**PHONE), server.url)
+    page.get_by_role("button", name="Lessons").tap()
+    page.get_by_role("menuitem", name="Quantile loss").tap()
+    expect(page.locator("h1")).to_have_text("Quantile loss")
+    expect(page.get_by_role("menuitem")).to_have_count(0)
 
 
 def test_the_keyboard_reaches_everything_in_order_with_a_ring(server, page):
@@ -107,7 +115,7 @@ def test_the_keyboard_reaches_everything_in_order_with_a_ring(server, page):
         place, outline = page.evaluate("""() => {
             const node = document.activeElement;
             const shown = node.matches(".lv-pills input") ? node.nextSibling : node;
-            const parts = ["lv-side", "lv-presets", "lv-readouts", "lv-grid", "lv-bar"];
+            const parts = ["lv-side", "lv-readouts", "lv-grid", "lv-bar"];
             const { outlineStyle, outlineWidth } = getComputedStyle(shown);
             const place = [...parts, "lv-details"].find((part) => node.closest(`.${part}`));
             return [place, `${outlineStyle} ${outlineWidth}`];
@@ -116,7 +124,6 @@ def test_the_keyboard_reaches_everything_in_order_with_a_ring(server, page):
         places += [place] * (place not in places[-1:])
     assert [each for each in places if each != "lv-readouts"] == [
         "lv-side",
-        "lv-presets",
         "lv-grid",
         "lv-bar",
         "lv-details",

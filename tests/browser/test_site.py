@@ -10,8 +10,8 @@ from lossviz.lessons.huber.picture import HUBER
 from tests.browser.actions import PHONE, click, hold, link, on_screen, save, sentence, shows
 from tests.browser.test_screens import CUT_OFF, OVERLAPPING
 from tests.browser.test_uploads import EUROPEAN, equations, upload
-from tests.harness import settle, slider, visit
-from tests.lessons import PAGES
+from tests.harness import settle, show_more, slider, visit
+from tests.lessons import PAGES, views
 from tests.test_links import CARDS, OLD_DEFAULTS
 from tests.test_tables import saved, workbook
 
@@ -26,8 +26,9 @@ def held_python(page):
 
 def go(page, lesson):
     page.get_by_text(lesson.group, exact=True).click()
-    page.get_by_role("link", name=lesson.menu).click()
+    page.get_by_role("link", name=lesson.title, exact=True).click()
     shows(page, lesson.scene, lesson.scene.opening)
+    show_more(page)
 
 
 def test_every_page_and_link_has_the_apps_numbers_with_one_python_and_no_other_host(site, page):
@@ -37,8 +38,7 @@ def test_every_page_and_link_has_the_apps_numbers_with_one_python_and_no_other_h
     for path, lesson in PAGES.items():
         go(page, lesson)
         expect(page.locator(".formulas .katex").first).to_be_visible()
-        queries = [each for each in lesson.scene.presets.values() if not each.startswith("&")]
-        queries += [each.link for each in lesson.questions]
+        queries = views(lesson.scene)
         addresses = (OLD_DEFAULTS.get(each, each).partition("?") for each in CARDS)
         for query in queries + [query for at, _, query in addresses if at == path]:
             page.evaluate(
@@ -80,24 +80,19 @@ def test_it_is_small(site):
     assert sum(each.stat().st_size for each in site.folder.rglob("*")) < 15e6
 
 
-def test_a_deep_link_its_words_its_questions_and_back(site, page):
+def test_a_deep_link_its_words_and_back(site, page):
     lesson = PAGES["/training"]
     visit(page, f"{site.url}/training?delta=5&epoch=0")
     expect(page.locator(".words")).to_contain_text("With δ = 5:")
     page.get_by_role("button", name="Play").click()
     expect(slider(page, "epoch")).not_to_have_value("0")
-    right, why = lesson.questions[0].mark(lesson.scene)
-    page.get_by_label(right, exact=True).first.check()
-    click(page, "Check my answer")
-    expect(page.locator(".words")).to_contain_text(f"Right. {why}")
-    page.get_by_role("link", name="Show me").click()
-    shows(page, lesson.scene, lesson.questions[0].link)
+    page.get_by_role("link", name="even Huber overshoots").click()
+    shows(page, lesson.scene, "rescale=1&lr=2.5")
     go(page, PAGES["/landscape"])
     page.get_by_label("Show it in 3-D").check()
     expect(page.locator("[data-figure=surface] canvas").first).to_be_visible(timeout=20_000)
     page.evaluate("history.go(-2)")
-    shows(page, lesson.scene, lesson.questions[0].link)
-    expect(page.locator(".words")).to_contain_text("Right.")
+    shows(page, lesson.scene, "rescale=1&lr=2.5")
     found = Axe().run(page).response["violations"]
     assert not [each["id"] for each in found if each["impact"] in ("serious", "critical")]
 

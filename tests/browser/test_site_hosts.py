@@ -49,7 +49,7 @@ def says(page, words):
 def presents_the_new_lecture(page):
     page.get_by_role("button", name="Present").click()
     expect(page.locator(".lv-step h2")).to_have_text("</script>!")
-    expect(page.locator(".lv-lecture")).to_contain_text("Huber's own δ")
+    expect(page.locator(".lv-lecture")).to_contain_text("these 300 residuals")
 
 
 @pytest.mark.parametrize("habit", REDIRECTS)

@@ -7,11 +7,12 @@ from lossviz.lessons import LESSONS
 from lossviz.lessons.huber.picture import HUBER
 from lossviz.lessons.lecture import BUILT_IN, read_lecture
 from lossviz.scene.encoding import encode
+from lossviz.scene.guide import tasks
 from lossviz.scene.stream import Request, settings_for
 from tests.browser.actions import hold, link, notice, sentence, shows
 from tests.browser.test_site import go, held_python
 from tests.harness import BUSY, DRAWN, WAITING, slider
-from tests.lessons import PAGES
+from tests.lessons import PAGES, views
 
 CSV = {"name": "mine.csv", "mimeType": "text/csv", "buffer": b"p,q\n1,2\n2,3\n3,5\n"}
 
@@ -32,18 +33,18 @@ def is_answered(page, frame):
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_each_scene_and_question_is_drawn_as_python_would(site, page, path):
+def test_each_step_and_linked_view_is_drawn_as_python_would(site, page, path):
     lesson = PAGES[path]
     held_python(page)
     address = f"{site.url}{path.rstrip('/')}/"
-    links = ["", *(question.link for question in lesson.questions)]
-    for query in links:
+    for query in "", *views(lesson.scene):
         page.goto(f"{address}?{query}")
         is_answered(page, drawn(lesson.scene, ["address", query]))
-    for label, preset in lesson.scene.presets.items():
-        page.goto(address)
-        press(page, label)
-        frame = drawn(lesson.scene, ["address", ""], ["preset", preset])
+    page.goto(address)
+    for count, task in enumerate(tasks(lesson.scene.topics[:1])):
+        press(page, "Skip" if count else "Try this, step by step")
+        frame = drawn(lesson.scene, ["address", ""], ["preset", task.link])
+        expect(page.locator(".lv-ask")).to_have_text(frame["guide"]["ask"])
         is_answered(page, frame)
         assert page.url.partition("?")[2] == frame["link"]
 

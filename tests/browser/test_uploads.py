@@ -58,7 +58,7 @@ def test_an_upload_survives_sliders_bad_files_and_other_pages(page):
         navigate(page, PAGES[path])
     page.reload()
     expect(slider(page, "tau")).to_have_attribute("aria-valuetext", "0.11")
-    click(page, "Quantile or expectile?")
+    page.get_by_role("link", name="Expectile").click()
     expect(sentence(page)).to_contain_text("all 235 points")
     choose(page, "Yours")
     expect(sentence(page)).to_contain_text("all 3 points")
@@ -174,7 +174,7 @@ def test_a_link_with_her_data_opens_for_another_visitor(page, new_page):
 
 def test_the_sweeps_finish_and_so_does_a_rough_fit(page):
     upload(page, "\n".join(f"{i},{i % 97 + i / 50}" for i in range(25_000)).encode())
-    page.get_by_text("More losses").click()
+    page.get_by_text("More choices").click()
     choose(page, "Tukey")
     hold(page, "c")(0.9)
     expect(sentence(page)).to_contain_text("fitted to all 25,000 points")

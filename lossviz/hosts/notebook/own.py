@@ -49,7 +49,7 @@ def own_lesson(loss: Any, data: Source) -> Lesson:
         data.points(data.degree, "").fit(yours())  # A faulty loss is best refused in its own cell.
     controls = partial(given_controls, data=data, yours=yours)
     lesson = LESSONS["your-data"]
-    scene = replace(lesson.scene, name="own", controls=controls, presets={})
+    scene = replace(lesson.scene, name="own", controls=controls, topics=())
     (scores,) = (each for each in lesson.details if each.scene is LISTINGS)
     details = (scores._replace(scene=scene.detail("listings", LISTINGS.draw)),)
     return replace(lesson, scene=scene, details=details)

@@ -28,7 +28,7 @@ HERE = Path(__file__).parent
 MAX_BYTES = 7 << 20  # Jupyter drops the connection on a message of over 10 MB.
 TOO_LARGE = "A notebook takes files of up to 7 MB. Pass x and y to show instead."
 INTERNAL = (
-    *("present", "notice", "resume", "hover", "chosen"),
+    *("present", "notice", "resume", "hover", "chosen", "task", "answer"),
     *("shelf", "share", "shared", "own_costs", "given", "yours"),
 )
 

@@ -9,12 +9,14 @@ from pathlib import Path
 from string import Template
 
 from lossviz import web
+from lossviz.hosts.overview import OVERVIEWS
 from lossviz.hosts.site import folder, packages, pages, runtime
 from lossviz.hosts.site.packages import KATEX, Files, Package
 from lossviz.hosts.site.runtime import packed
 from lossviz.lessons import LESSONS
 from lossviz.lessons.lecture import BUILT_IN, Step, read_lecture
 from lossviz.lessons.lesson import PHRASES, Lesson
+from lossviz.lessons.route import Page, onward
 from lossviz.scene.stream import compact
 from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
 
@@ -47,14 +49,19 @@ def build(target: Path, lecture: Path | None) -> None:
 def _lessons(steps: list[Step]) -> Files:
     """One file holds every page, so that none has to wait its turn behind Python."""
     site = {
-        "pages": [pages.page(lesson, steps) for lesson in LESSONS.values()],
+        "pages": [
+            *({**page._asdict(), "scene": page.path} for page in OVERVIEWS),
+            *(pages.page(lesson, steps) for lesson in LESSONS.values()),
+        ],
+        "onward": onward(),
         "steps": [step._asdict() for step in steps],
         "phrases": PHRASES,
         "maxBytes": MAX_BYTES,
         "tooLarge": TOO_LARGE,
     }
     sliders = {f"{name}.bin": pages.main_slider(lesson) for name, lesson in LESSONS.items()}
-    files = {"lessons.bin": site, **sliders}
+    overviews = {f"{page.path}.bin": html() for page, html in OVERVIEWS.items()}
+    files = {"lessons.bin": site, **sliders, **overviews}
     return {name: packed(compact(content)) for name, content in files.items()}
 
 
@@ -82,12 +89,14 @@ def _with_pages(assets: Files, licences: str) -> Files:
     whole = b"".join([*assets.values(), shell.encode(), boot.encode()])
     version = f"assets-{hashlib.sha256(whole).hexdigest()[:10]}"
 
-    def html(lesson: Lesson) -> bytes:
-        page = {"title": escape(lesson.title), "path": lesson.path, "scene": lesson.scene.name}
-        return Template(shell).substitute(page, version=version, boot=boot).encode()
+    def html(page: Lesson | Page, scene: str) -> bytes:
+        about = {"title": escape(page.title), "path": page.path, "scene": scene}
+        return Template(shell).substitute(about, version=version, boot=boot).encode()
 
     files = {f"{version}/{name}": content for name, content in assets.items()}
-    files |= {f"{each.path}/index.html".lstrip("/"): html(each) for each in LESSONS.values()}
+    every: dict[str, Lesson | Page] = {**LESSONS, **{page.path: page for page in OVERVIEWS}}
+    for scene, page in every.items():
+        files[f"{page.path}/index.html".lstrip("/")] = html(page, scene)
     files["LICENCES.txt"] = licences.encode()
     listed = f"const [VERSION, FILES] = {compact([version, list(files)])};\n"
     offline = listed + (HERE / "offline.js").read_text("utf-8")

@@ -1,6 +1,7 @@
 """Each lesson as the site shows it before Python has loaded: its words and its first frames."""
 
 import inspect
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from urllib.parse import parse_qsl, urlencode
@@ -8,48 +9,41 @@ from urllib.parse import parse_qsl, urlencode
 from markdown_it import MarkdownIt
 
 from lossviz.lessons.lecture import Step
-from lossviz.lessons.lesson import Lesson, Question
+from lossviz.lessons.lesson import Lesson
 from lossviz.scene.controls import Json, Texts
 from lossviz.scene.encoding import encode_controls
+from lossviz.scene.guide import tasks
 from lossviz.scene.scene import Scene
 from lossviz.scene.stream import Request, changes, render, settings_for
 
 MARKDOWN = MarkdownIt("js-default")
+LINK = re.compile(r"\]\(\?(\S+?)\)")  # In Markdown, to a view of the same page.
 
 
 def page(lesson: Lesson, steps: list[Step]) -> Json:
     return {
         **lesson.describe(),
         "group": lesson.group,
-        "menu": lesson.menu,
         "title": lesson.title,
+        "heading": lesson.heading,
         "lede": lesson.lede,
-        "explanation": MARKDOWN.render(inspect.cleandoc(lesson.explanation)),
-        "reading": MARKDOWN.render(inspect.cleandoc(lesson.reading)),
-        "questions": [_marked(question, lesson.scene) for question in lesson.questions],
+        "explanations": {each.part: _html(each.explanation) for each in lesson.scene.topics},
+        "reading": _html(lesson.reading),
         "opening": lesson.scene.opening,
         "views": _linked_views(lesson, steps),
     }
 
 
-def _marked(question: Question, scene: Scene) -> Json:
-    right, why = question.mark(scene)
-    options = list(question.options)
-    return {
-        "prompt": question.prompt,
-        "link": question.link,
-        "options": options,
-        "right": right,
-        "why": why,
-    }
+def _html(markdown: str) -> str:
+    return MARKDOWN.render(inspect.cleandoc(markdown))
 
 
 def _linked_views(lesson: Lesson, steps: list[Step]) -> list[Json]:
-    """The opening view, and those of the presets, the questions and the lecture."""
+    """The opening view, and those of the lesson's steps, its words and the lecture."""
     scene = lesson.scene
     links = [scene.opening]
-    links += [scene.opening + each if each[:1] == "&" else each for each in scene.presets.values()]
-    links += [question.link for question in lesson.questions]
+    links += [task.link for task in tasks(scene.topics)]
+    links += [link for each in scene.topics for link in LINK.findall(each.explanation)]
     links += [step.link for step in steps if step.scene == scene.name]
     linked = [dict(parse_qsl(link, keep_blank_values=True)) for link in dict.fromkeys(links)]
     requests = [Request({}, [["preset", urlencode(texts)]]) for texts in linked]

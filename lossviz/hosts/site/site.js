@@ -2,10 +2,11 @@
 
 import { Address } from "../../web/address.js";
 import { element, load, setText } from "../../web/dom.js";
+import { drawOverview } from "../../web/overview.js";
 import { Panel } from "../../web/panel.js";
 import { addLecture } from "../../web/presenting.js";
 import { asset, scriptAt, unpacked } from "./files.js";
-import { drawMenu, isPlainClick } from "./menu.js";
+import { drawMenu, followInPlace, isPlainClick } from "./menu.js";
 import { Python } from "./python.js";
 import { keepUnreadFile } from "./unread.js";
 import { Views, connectWithViews, showNearestMeanwhile } from "./views.js";
@@ -49,6 +50,7 @@ function viewsOf(scene) {
 
 // Without these frames the slider only has to wait for Python, so a failure needs no word.
 function loadMainSlider(page) {
+  if (!page.views) return;
   page.slider ??= readJson(`${page.scene}.bin`).then((views) => viewsOf(page.scene).add(views), () => {});
   return page.slider;
 }
@@ -70,19 +72,32 @@ function go(href) {
   main.querySelector("h1").focus({ preventScroll: true });
 }
 
+function linkTo(link, address) {
+  const [path, query] = address.split("?");
+  followInPlace(link, site.pages.find((page) => page.path === path).href + (query ? `?${query}` : ""), go);
+}
+
 function drawPage(page, signal) {
   document.title = page.title;
   main.replaceChildren();
   const heading = element("header", "heading", main);
-  element("h1", "", heading, page.title).tabIndex = -1;
+  element("h1", "", heading, page.heading ?? page.title).tabIndex = -1;
   element("p", "", heading, page.lede);
+  if (!page.path) linkTo(element("a", "", heading, site.phrases.start), "start");
   const holder = element("div", "", main);
+  if (page.views) drawLesson(page, holder, signal);
+  else readJson(`${page.scene}.bin`).then((html) => drawOverview(holder, html, linkTo), report);
+}
+
+function drawLesson(page, holder, signal) {
   const words = element("div", "words", main);
   const hostFor = (scene) => ({
     ...python.channel.host({ ...site, scene }),
     connect: (name) => connectWithViews(python, name, viewsOf(name)),
     scene,
     loadPlotly,
+    linkTo,
+    onward: site.onward,
     words: () => [words],
   });
   const panel = new Panel(holder, { ...hostFor(page.scene), details: page.details, downloads: page.downloads });

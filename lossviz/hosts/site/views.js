@@ -46,8 +46,7 @@ export class Views extends EventTarget {
   asked(texts, [verb, subject, text]) {
     const { present, ...others } = texts;
     if (verb === "address") return textsOf(subject || this.opening);
-    if (verb === "preset" && subject.startsWith("&")) return { ...texts, ...textsOf(subject) };
-    if (verb === "preset") return { ...(present && { present }), ...textsOf(subject) };
+    if (verb === "preset") return { ...(present && { present }), ...(texts.task && { task: texts.task }), ...textsOf(subject) };
     if (subject === "present" && text === "0") return others;
     return verb === "set" || verb === "slide" ? { ...texts, [subject]: text } : texts;
   }

@@ -1,11 +1,11 @@
 // The panel as a Streamlit component, with its frames from the app's own socket.
 
-import { Address, tabStorage } from "../../web/address.js";
+import { Address } from "../../web/address.js";
+import { drawOverview } from "../../web/overview.js";
 import { Panel } from "../../web/panel.js";
 import { addLecture } from "../../web/presenting.js";
 import { Socket } from "./socket.js";
 
-const ANSWERS = "lossviz answers";
 const mounted = new WeakMap();
 
 async function post(url, body) {
@@ -15,10 +15,13 @@ async function post(url, body) {
   return response;
 }
 
+const linker = (base) => (link, address) => (link.href = new URL(`../${address}`, base));
+
 function host(base, data, loadPlotly) {
   return {
     ...data,
     loadPlotly,
+    linkTo: linker(base),
     words: () => document.querySelectorAll(".st-key-words"),
     connect: (scene) => new Socket(`${base}frames/${scene}`),
     download: async (name, request) =>
@@ -40,16 +43,13 @@ function start(component, base, loadPlotly) {
   addLecture(panel, data, stepHost, signal);
 
   // Streamlit's words follow the settings, once these have been still for a moment.
-  const report = () => entry.component.setStateValue("report", {
-    settings: panel.state.settings,
-    answers: JSON.parse(tabStorage()[ANSWERS] ?? "{}"),
-  });
+  const report = () => entry.component.setStateValue("report", { settings: panel.state.settings });
   panel.state.addEventListener("settle", () => {
     clearTimeout(entry.timer);
     entry.timer = setTimeout(report, 150);
   });
   document.addEventListener("click", (event) => {
-    const link = event.target.closest?.("a.lv-show-me");
+    const link = event.target.closest?.('.st-key-words a[href^="?"]');
     if (!link || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     panel.state.replace("preset", link.search.slice(1));
@@ -58,19 +58,16 @@ function start(component, base, loadPlotly) {
   return entry;
 }
 
-// A reload starts a new session on the server, so the tab remembers the student's answers.
-function keepAnswers(answers) {
-  const storage = tabStorage();
-  storage[ANSWERS] = JSON.stringify({ ...JSON.parse(storage[ANSWERS] ?? "{}"), ...answers });
-}
-
 // Streamlit calls this again for every page run.
 export function mount(component, base, loadPlotly) {
   const parent = component.parentElement;
+  if (component.data.html) {
+    if (!parent.querySelector(".lv-overview")) drawOverview(parent, component.data.html, linker(base));
+    return undefined;
+  }
   if (!mounted.has(parent)) mounted.set(parent, start(component, base, loadPlotly));
   const entry = Object.assign(mounted.get(parent), { component });
   entry.address.check();
-  keepAnswers(component.data.answers);
   // It also cleans up after a call that a later run has overtaken, with the panel still there.
   return () => setTimeout(() => {
     if (parent.isConnected || !mounted.delete(parent)) return;

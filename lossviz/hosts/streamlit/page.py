@@ -4,12 +4,15 @@ The panel owns the settings. It reports them here, and the words follow.
 """
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from lossviz.hosts.streamlit import explanation, lecture, sharing
-from lossviz.lessons.lesson import Lesson
-from lossviz.scene.controls import Settings
+from lossviz.hosts.overview import OVERVIEWS
+from lossviz.hosts.streamlit import explanation, lecture, menu, sharing
+from lossviz.lessons.lesson import PHRASES, Lesson
+from lossviz.lessons.route import Page, onward
+from lossviz.scene.controls import Json, Settings
 from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
 
 FOLDER = Path(__file__).parent
@@ -19,9 +22,9 @@ LOADER = (FOLDER / "loader.js").read_text("utf-8")
 def show(lesson: Lesson) -> None:
     st.html(FOLDER / "page.css")
     with st.container(key="embedded" if st.context.is_embedded else "lesson"):
-        heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
-        heading.title(lesson.title, anchor=False, width="content")
-        heading.markdown(lesson.lede)
+        heading = _heading(lesson.heading, lesson.lede)
+        if not lesson.path:
+            heading.page_link("pages/start.py", label=f"**{PHRASES['start']}**")
         with st.container(key="panel"):
             settings = _panel(lesson)
         # The words wait for the panel, which spares the first plot their typesetting.
@@ -32,21 +35,40 @@ def show(lesson: Lesson) -> None:
                 explanation.show(lesson, settings)
 
 
+def show_overview(page: Page) -> None:
+    st.html(FOLDER / "page.css")
+    with st.container(key="lesson"):
+        _heading(page.title, page.lede)
+        _component(page.path, {"path": page.path, "html": OVERVIEWS[page]()})
+
+
+def _heading(title: str, lede: str) -> Any:
+    heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
+    heading.title(title, anchor=False, width="content")
+    heading.markdown(lede)
+    with heading:
+        menu.for_phones()
+    return heading
+
+
+def _component(name: str, data: Json) -> Any:
+    """Runs mount.js on this data, and gives what that last reported."""
+    component = st.components.v2.component("lossviz_panel", js=LOADER, isolate_styles=False)
+    return component(key=f"panel-{name}", data=data, on_report_change=lambda: None).report
+
+
 def _panel(lesson: Lesson) -> Settings | None:
     scene = lesson.scene
     st.session_state.runs = st.session_state.get("runs", 0) + 1
     data = {
         **lesson.describe(),
         "steps": lecture.steps(),
-        "answers": st.session_state.setdefault("answers", {}),
+        "onward": onward(),
         "maxBytes": MAX_BYTES,
         "tooLarge": TOO_LARGE,
         "run": st.session_state.runs,  # So that the panel hears of every use of the navigation.
     }
-    component = st.components.v2.component("lossviz_panel", js=LOADER, isolate_styles=False)
-    report = component(key=f"panel-{scene.name}", data=data, on_report_change=lambda: None).report
-    match report:
-        case {"settings": dict(texts), "answers": dict(remembered)}:
-            st.session_state.answers = remembered | st.session_state.answers
+    match _component(scene.name, data):
+        case {"settings": dict(texts)}:
             return scene.read({key: str(text) for key, text in texts.items()})
     return None

@@ -33,17 +33,17 @@ def guess_controls(settings: Settings) -> Iterator[Control]:
             shown=lambda _: _spelled(settings),
             carry=lambda _: {"edits": ""},
         )
-        yield Choice("view", "View", "wide", {"wide": "Wide", "close": "Close-up"})
+        yield Choice("view", "View", "wide", {"wide": "Wide", "close": "Close-up"}, place="more")
     else:
         yield Slider("skew", "Skew", 0.8, SKEWS)
-    yield Choice("loss", "Loss", "squared", catalogue.labels(LOSSES))
+    yield Choice("loss", "Loss", "squared", catalogue.labels(LOSSES), rare=catalogue.rare(LOSSES))
     yield from catalogue.sliders([settings["loss"]])
     axis = model.value_axis(settings)
     minima = []
     with suppress(ValueError):  # With every reading removed there is no minimum.
         minima = [significant(each) for each in model.best_guesses(settings).values()]
     middle = significant(float(np.median(model.unedited(settings))))
-    yield Slider("guess", "Your guess", middle, _stops(axis, tuple(minima)))
+    yield Slider("guess", "Your guess", middle, _stops(axis, tuple(minima)), plot="average")
     yield from choosing_controls()
 
 

@@ -40,7 +40,7 @@ def draw(settings: Settings) -> Frame:
         "average": _average(y, fit, guess, minimum, axis, digits),
     }
     readouts = [
-        Readout(each.loss.label, texts[name], _note(each, digits), name)
+        Readout(f"Best under {each.loss.label}", texts[name], _note(each, digits), name)
         for name, each in fits.items()
     ]
     target = f"the {loss.best_constant}, {texts[loss.name]}"
@@ -113,11 +113,11 @@ def _number_line(
         at, axis.low - scale * sides["down"].sum(), axis.high - scale * sides["up"].sum()
     )
     plot.add("line", "guide", [knot, at], [ROPE, HANDLE])
-    for way, side in sides.items():
+    for side in sides.values():
         if len(side):
             ends = knot + scale * np.append(0, side.cumsum())
             plot.pairs("arrows", loss.name, ends[:-1], ROPE, ends[1:], ROPE)
-            plot.text(loss.name, [ends[-1], knot], ROPE, f"{way} {number(abs(side.sum()))}")
+            plot.text(loss.name, [ends[-1], knot], ROPE, f"pull {number(abs(side.sum()))}")
     plot.dots("data big given", points.x, _stacked(axis.place(axis.clip(points.x))), points.ids)
     plot.dots("yours big handle given", at, HANDLE, np.array([GUESS]))
     plot.text("yours handle given", at, HANDLE, f"↔ your guess, {label}")

@@ -1,66 +1,110 @@
-"""The page's words, presets and questions."""
+"""The page's words and steps."""
 
 from dataclasses import replace
 
 from lossviz.lessons.best_guess.picture import BEST_GUESS
-from lossviz.lessons.lesson import Lesson, Question
+from lossviz.lessons.lesson import Lesson
 from lossviz.scene import catalogue
+from lossviz.scene.steps import Choose, Estimate, Step, Topic
 
 EXPLANATION = """
-    A thermostat reports five temperatures, and a shorted wire turns one of them into 1000. Each
-    point pulls your guess towards itself, as hard as the loss's gradient says. The average loss is
-    least where the pulls balance: on the number line, where the two rows of arrows are equally
-    long. Drag the guess, drag a reading, or type your own.
+    A thermostat reports five temperatures, and a shorted wire turns one of them into 1000. A
+    reading so far from the rest is an **outlier**. Each reading pulls your guess towards itself, as
+    hard as the loss's gradient says. The average loss is least where the pulls balance: on the
+    number line, where the two rows of arrows are equally long. Drag the guess, drag a reading, or
+    type your own.
 
-    Under **squared** loss a pull grows with distance, so the balance is the mean, and one wild
-    point can drag it anywhere. Under **absolute** loss all pulls are equal, so the balance has at
-    most half the points on either side: the median. **Huber** caps each pull at δ. **Pinball**
-    gives points above a pull of τ and points below a pull of 1 − τ, which balances at the
-    τ-quantile. **Threshold** loss has no pulls; its best guess is the centre of the window, w to
-    either side, that holds most points.
+    Under **MSE** a pull grows with distance, so the balance is the **mean**, and one outlier can
+    drag it anywhere. Under **MAE** all pulls are equal, so the balance has at most half the
+    readings on either side: the **median**. **Huber** caps each pull at δ. **Quantile loss** gives
+    readings above a pull of τ and those below a pull of 1 − τ, which balances at
+    [the τ-quantile](?data=skewed&loss=pinball&tau=0.9). **Threshold** loss has no pulls; its best
+    guess is the centre of the window, w to either side, that holds most readings.
 
     **This assumes** that you know which statistic you want. The mean is the right one when totals
     matter and the variance is finite: a median cannot tell you what a thousand meals will cost.
 """
 
-PRESETS = {
-    "The median ignores the 1000": "view=close&loss=absolute",
-    "Huber lets it pull a little": "view=close&loss=huber",
-    "Skew parts mean from median": "data=skewed&skew=1",
-    "Aim for the 0.9 quantile": "data=skewed&loss=pinball&tau=0.9",
-}
-
-LESSON = Lesson(
-    path="best-guess",
-    group="Choosing a loss",
-    menu="Best guess",
-    title="Mean, median or quantile",
-    lede="Choose the loss, and you have chosen the statistic.",
-    scene=replace(BEST_GUESS, presets=PRESETS),
-    questions=(
-        Question(
-            "The data has a long upper tail. Where is the best guess under absolute loss?",
-            "data=skewed&skew=1&loss=absolute",
+STEPS = (
+    Step(
+        "",
+        "A faulty thermometer reads 71, 72, 72, 73 and 1000. You must sum them up in one guess. "
+        "Which guess has the least average penalty under MSE?",
+        Choose(
+            {
+                "About 72": lambda f: f["squared"] < 100,
+                "About 260": lambda f: 100 <= f["squared"] < 400,
+                "About 535, halfway to 1000": lambda f: f["squared"] >= 400,
+            }
+        ),
+        do="Drag your guess to the right, until the average loss is at its lowest.",
+        change="guess=257.6",
+        is_hidden=True,
+        why="The best guess under MSE is always the mean, here {squared:g}. A reading far from "
+        "the rest is called an outlier, and this one has dragged the mean away from the others.",
+    ),
+    Step(
+        "guess=150&loss=absolute",
+        "The same readings: 71, 72, 72, 73 and 1000. Under MAE each pulls equally hard, however "
+        "far away it is. Which guess has the least MAE?",
+        Estimate(lambda f: f["absolute"], within=0.5),
+        do="Drag your guess to the left, until the average loss is at its lowest.",
+        change="guess=72",
+        is_hidden=True,
+        why="Equal pulls balance at the middle reading, {absolute:g}, which is called the median. "
+        "The outlier counts as one reading on the high side, and no more.",
+    ),
+    Step(
+        "view=close&loss=absolute",
+        "Here is a close-up. Huber loss lets each reading pull with at most δ, which is 1. Where "
+        "is its best guess?",
+        Choose(
+            {
+                "Exactly at the median, 72": lambda f: abs(f["huber"] - 72) < 1e-9,
+                "A little above 72": lambda f: 1e-9 <= f["huber"] - 72 < 1,
+                "Far above, towards the mean": lambda f: f["huber"] >= 73,
+            }
+        ),
+        do="Under Loss, choose Huber.",
+        change="loss=huber",
+        plot="average",
+        is_hidden=True,
+        why="The outlier still pulls, but no harder than δ. That moves the balance only to "
+        "{huber:.2f}, while the mean is {squared:.1f}.",
+    ),
+    Step(
+        "data=skewed&skew=0&loss=absolute",
+        "Now no reading is faulty. Skew spreads the high ones far out, as with incomes. Where will "
+        "the median, MAE's best guess, then be?",
+        Choose(
             {
                 "At the mean": lambda f: abs(f["absolute"] - f["squared"]) < 0.01,
                 "Below the mean": lambda f: f["absolute"] <= f["squared"] - 0.01,
                 "Above the mean": lambda f: f["absolute"] >= f["squared"] + 0.01,
-            },
-            "Absolute loss counts points and ignores their distance, so it wants the median, "
-            "{absolute:.1f}. The tail drags the mean up to {squared:.1f}.",
+            }
         ),
-        Question(
-            "The readings are 71, 72, 72, 73 and 1000. What is Huber's best guess with δ = 1?",
-            "view=close&loss=huber",
-            {
-                "Exactly the median, 72": lambda f: abs(f["huber"] - 72) < 1e-9,
-                "A little above 72": lambda f: 1e-9 <= f["huber"] - 72 < 1,
-                "Far above, towards the mean": lambda f: f["huber"] >= 73,
-            },
-            "The 1000 still pulls, but no harder than δ. That moves the balance to {huber:.2f}, "
-            "while the mean is {squared:.1f}.",
-        ),
+        do="Drag Skew all the way to the right.",
+        change="skew=1",
+        why="The median is {absolute:.1f}, and the high readings lift the mean to {squared:.1f}. "
+        "Neither is wrong: the median is the typical value. The mean times the count is the total.",
     ),
-    explanation=EXPLANATION,
+)
+
+TOPIC = Topic(
+    "Mean or median",
+    "Which one number best sums up some readings?",
+    6,
+    STEPS,
+    "MSE aims at the mean, which one outlier can drag anywhere. MAE aims at the median, which it "
+    "cannot. Choose MSE when totals matter, and MAE when you want the typical value.",
+    EXPLANATION,
+    is_essential=True,
+)
+
+LESSON = Lesson(
+    path="best-guess",
+    title=TOPIC.title,
+    lede="Each loss has its own best guess: the one whose average penalty is least.",
+    scene=replace(BEST_GUESS, topics=(TOPIC,)),
     losses=lambda settings: catalogue.by_title([settings["loss"]], settings),
 )

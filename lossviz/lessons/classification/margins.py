@@ -49,10 +49,21 @@ GAMMAS = even_stops(0, 5, 0.05)
 def margin_controls(settings: Settings) -> Iterator[Control]:
     labels = {name: loss.label for name, loss in LOSSES.items()}
     yield Several(
-        "losses", "Losses", ["zero-one", "hinge", "logistic", "exponential", "squared"], labels
+        "losses",
+        "Losses",
+        ["zero-one", "hinge", "logistic", "exponential", "squared"],
+        labels,
+        rare=["focal"],
     )
     place = "side" if "focal" in settings["losses"] else "hidden"
-    yield Slider("gamma", "γ: how far focal loss ignores easy points", 2.0, GAMMAS, place=place)
+    yield Slider(
+        "gamma",
+        "γ: how far focal loss ignores easy points",
+        2.0,
+        GAMMAS,
+        place=place,
+        plot="proper",
+    )
     yield Count(
         "crosses", f"Crosses among the {COUNT} points", COUNT // 2, range(3, COUNT // 2 + 1)
     )

@@ -8,9 +8,9 @@ from lossviz.scene.frame import Frame
 from lossviz.scene.scene import Scene
 
 PARTS = {
-    "mistake": "A confident mistake",
-    "scores": "Entropy and KL",
-    "race": "The race",
+    "mistake": "Cross-entropy",
+    "scores": "Honest probabilities",
+    "race": "A race to learn",
     "margins": "Margins",
 }
 CONTROLS = {
@@ -22,7 +22,7 @@ STILL = {"mistake": scores.draw_mistake, "scores": scores.draw_expected, "margin
 
 
 def part_controls(settings: Settings) -> Iterator[Control]:
-    yield Choice("part", "Part", "scores", PARTS, restarts=True)
+    yield Choice("part", "Lesson", "scores", PARTS, restarts=True)
     part = settings["part"]
     yield from margins.margin_controls(settings) if part == "margins" else CONTROLS[part]()
 

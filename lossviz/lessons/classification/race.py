@@ -20,7 +20,7 @@ STEPS = 5000
 LAP = 500  # A run is trained this far at a time, so that early steps do not wait for late ones.
 WRONG_START = np.array([0.0, -8, 8])
 POINTS, LABELS = datasets.moons()
-RUNNERS = {"entropy": ("Cross-entropy", CrossEntropy()), "squared": ("Squared loss", HalfBrier())}
+RUNNERS = {"entropy": ("Cross-entropy", CrossEntropy()), "squared": ("MSE", HalfBrier())}
 STEP = Axis("Step", 0, STEPS)
 CHARTED = np.array([*range(0, 200, 10), *range(200, STEPS, 100)])
 SHADES = logit(np.array([0.5, 0.6, 0.75, 0.9]))  # A deeper shade begins at each of these.
@@ -30,9 +30,9 @@ RATES = log_stops(0.05, 5)
 
 
 def race_controls() -> Iterator[Control]:
-    yield Slider("start", "How wrong the start is", 1.0, STARTS)
-    yield Slider("lr", "Learning rate", 0.5, RATES)
-    yield Timeline("step", "Steps taken", 400, STEP_STOPS, place="bar")
+    yield Slider("start", "How wrong the start is", 1.0, STARTS, plot="accuracy")
+    yield Slider("lr", "Learning rate", 0.5, RATES, plot="accuracy")
+    yield Timeline("step", "Steps taken", 400, STEP_STOPS, place="bar", plot="accuracy")
 
 
 @lru_cache(maxsize=4)
@@ -79,7 +79,7 @@ def _draw(settings: Settings, models: dict[str, Classifier]) -> Frame:
         facts[name] = shares[-1]
     sentence = (
         f"Both models start {shares[0]:.1%} right. After {counted(step, 'step')}, cross-entropy's "
-        f"is {facts['entropy']:.1%} right and squared loss's is {facts['squared']:.1%}."
+        f"is {facts['entropy']:.1%} right and MSE's is {facts['squared']:.1%}."
     )
     return Frame({**plots, "accuracy": accuracy}, readouts, sentence, facts)
 

@@ -15,8 +15,8 @@ REPORTS = (0.0001, 0.0003, 0.001, 0.003, *PERCENTS, 0.997, 0.999, 0.9997, 0.9999
 LOGITS = np.sinh(np.linspace(-3, 3, 121))
 ENTROPY = CrossEntropy()
 BRIER = HalfBrier()
-# The Brier score is not halved, except where its gradient is compared.
-SCORES = (("entropy", "Cross-entropy", ENTROPY, 1), ("squared", "Brier", BRIER, 2))
+# MSE, which is here the Brier score, is not halved, except where its gradient is compared.
+SCORES = (("entropy", "Cross-entropy", ENTROPY, 1), ("squared", "MSE", BRIER, 2))
 
 
 def mistake_controls() -> Iterator[Control]:
@@ -26,8 +26,10 @@ def mistake_controls() -> Iterator[Control]:
 def draw_mistake(settings: Settings) -> Frame:
     report = settings["report"]
     given = Axis("Probability given to what happened", -0.02, 1.02)
-    penalty = Plot("What it costs", given, Axis("", -0.3, 10))
-    pull = Plot("How hard it pulls on the logit", given, Axis("", -0.03, 1.1), role="beside")
+    penalty = Plot("Penalty", given, Axis("", -0.3, 10))
+    pull = Plot(
+        "Gradient, against the model's raw score", given, Axis("", -0.03, 1.1), role="beside"
+    )
     readouts = []
     facts = {}
     for style, name, score, factor in SCORES:
@@ -40,16 +42,16 @@ def draw_mistake(settings: Settings) -> Frame:
         pull.dots(f"{style} big", report, -slope)
         readouts.append(
             Readout(
-                name, f"costs {number(cost, 4)}", f"{halved} pulls with {number(-slope)}", style
+                name, f"costs {number(cost, 4)}", f"gradient of {halved}: {number(-slope)}", style
             )
         )
-    penalty.description = "Cross-entropy grows without bound; the Brier score stops at 1."
-    pull.description = "For a confident mistake cross-entropy's nears 1, and Brier's 0."
+    penalty.description = "Cross-entropy grows without bound; MSE stops at 1."
+    pull.description = "For a confident mistake cross-entropy's nears 1, and MSE's 0."
     sentence = (
         f"The model gave {100 * report:g}% to what then happened. Cross-entropy charges "
         f"{number(facts['entropy_penalty'])} and pulls with {number(-facts['entropy_gradient'])}; "
-        f"Brier charges {number(facts['squared_penalty'], 4)}, "
-        f"and ½ Brier pulls with {number(-facts['squared_gradient'])}."
+        f"MSE charges {number(facts['squared_penalty'], 4)}, "
+        f"and ½ MSE pulls with {number(-facts['squared_gradient'])}."
     )
     return Frame({"penalty": penalty, "gradient": pull}, readouts, sentence, facts)
 
@@ -88,7 +90,7 @@ def draw_expected(settings: Settings) -> Frame:
     flat = f"accuracy {accuracy:.0%}, flat each side of ½"
     readouts = [
         Readout("Expected cross-entropy", number(entropy + kl), parts, "entropy"),
-        Readout("Expected Brier score", number(facts["squared_expected"]), least, "squared"),
+        Readout("Expected MSE", number(facts["squared_expected"]), least, "squared"),
         Readout("Expected error rate", f"{1 - accuracy:.0%}", flat, "threshold"),
     ]
     sentence = (

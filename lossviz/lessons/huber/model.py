@@ -37,6 +37,7 @@ class Recipe:
     x: Axis
     y_title: str
     views: dict[str, View]
+    unit: str = ""
 
 
 RECIPES = {
@@ -50,7 +51,8 @@ RECIPES = {
         noise=(0.3, even_stops(0, 2, 0.02)),
         seed=7,
         x=Axis("Time (minutes)", -0.03, 1.03),
-        y_title="Temperature",
+        y_title="Temperature (°F)",
+        unit="°",
         views={
             "auto": View(62, 126, even_stops(0.5, 50, 0.5)),
             "close": View(69, 80, even_stops(0.05, 3, 0.05)),

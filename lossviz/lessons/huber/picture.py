@@ -54,8 +54,9 @@ def draw(settings: Settings) -> Frame:
     clipped = int(np.count_nonzero(beyond))
     count = len(beyond)
     told = told_apart(distances)
+    told = {name: text + sampled.recipe.unit for name, text in told.items()}
     readouts = _cards(settings, told_apart(bills) if settings["real"] else told)
-    readouts.append(Readout("Clipped", f"{clipped / count:.0%}", f"{clipped} of {count} points"))
+    readouts.append(Readout("Beyond δ", f"{clipped / count:.0%}", f"{clipped} of {count} points"))
     if settings["pulls"]:
         readouts.append(mark_pulls(plots["fit"], points, huber, sampled.spiked | sampled.far_off))
 
@@ -74,9 +75,9 @@ def _backdrop(sampled: Sample, view: str, hidden: tuple[str, ...], real: bool) -
     y_title = recipe.y_title + (" × 100" if scale != 1 else "")
     plot = Plot("Fitted curves", recipe.x, Axis(y_title, scale * low, scale * high))
     plot.description = f"{len(sampled.points.x)} readings, the truth, and each loss's best curve."
-    plot.legend += [("dots", "data", "within δ"), ("crosses", "beyond", "beyond δ")]
+    plot.legend += [("dots", "data under small", "reading"), ("crosses", "beyond", "beyond δ")]
     truth = scale * sampled.data.truth(sampled.grid)
-    plot.curve("truth", sampled.grid, truth, "baseline" if real else "truth", near=0.1)
+    plot.curve("truth", sampled.grid, truth, "baseline" if real else "true curve", near=0.1)
     rivals = {name: loss for name, loss in RIVALS.items() if name not in hidden}
     for (name, loss), near in zip(rivals.items(), (0.33, 0.6), strict=False):
         plot.curve(name, sampled.grid, sampled.curve(sampled.points.fit(loss)), loss.label, near)
@@ -108,7 +109,9 @@ def _rivals_shapes(reach: float, hidden: tuple[str, ...]) -> dict[str, Plot]:
 
 
 def _groups(beyond: np.ndarray) -> list[Group]:
-    style = "data big" if len(beyond) < 20 else "data"  # Among few points, each one matters.
+    style = (
+        "data under big" if len(beyond) < 20 else "data under small"
+    )  # Among few points, each one matters.
     return [Group("dots", style, ~beyond), Group("crosses", "beyond", beyond)]
 
 
@@ -136,11 +139,11 @@ def _draw_gap(plot: Plot, delta: float) -> None:
 
 def _cards(settings: Settings, scores: dict[str, str]) -> list[Readout]:
     """A click on one shows or hides its curve."""
-    note = "average bill" if settings["real"] else "from the truth"
+    note = "average cost of a miss" if settings["real"] else "typical distance from the true curve"
     hidden = set(settings["hide"])
     return [
         Readout(
-            LOSSES[name].label,
+            f"{LOSSES[name].label} fit",
             text,
             note,
             name,
@@ -169,23 +172,23 @@ def _sentence(
         )
     if not clipped:
         return (
-            f"Every residual is within δ = {delta}, so Huber is squared loss here: "
+            f"Every residual is within δ = {delta}, so Huber is MSE here: "
             f"the two curves coincide, {ours} from the truth."
         )
     if settings["real"]:
         extra = 100 * (facts["bills"]["huber"] / facts["bills"]["squared"] - 1)
         if extra < 0.05:
-            return "If every reading is real and a miss costs ½r², Huber all but ties with squared."
+            return "If every reading is real and a miss costs ½r², Huber all but ties with MSE."
         return (
             f"If every reading is real and a miss costs ½r², capping the far ones is a mistake: "
-            f"on these readings Huber's bill is {extra:.1f}% higher than squared loss's."
+            f"on these readings Huber's average cost is {extra:.1f}% higher than MSE's."
         )
     followed = sampled.far_off & (np.abs(huber.residuals) < sampled.offsets / 2)
     followers = np.count_nonzero(followed)
     if followers and sampled.points.basis.leverage[followed].max() > 0.8:
         return (
             f"One point, alone in x, has a long lever: Huber's curve goes more than halfway to it, "
-            f"and is {ours} from the truth. Squared loss's is {squared} from it."
+            f"and is {ours} from the truth. MSE's is {squared} from it."
         )
     if followers > 0.1 * len(followed):
         return (
@@ -193,8 +196,8 @@ def _sentence(
             f"to {followers} of the {sampled.far_off.sum()} outliers."
         )
     return (
-        f"With δ = {delta}, Huber caps the pull of {counted(clipped, 'point')} beyond the band: "
-        f"its curve is {ours} from the truth, and squared loss's is {squared}."
+        f"With δ = {delta}, Huber caps the pull of {counted(clipped, 'point')} outside the ±δ "
+        f"band: its curve is {ours} from the true one, and MSE's is {squared}."
     )
 
 

@@ -36,7 +36,7 @@ def draw(settings: Settings) -> Frame:
     swept = SWEPT[int(sampled.points.scale)]
     scores = _scores(sampled, real)
     levels = {name: _score(sampled, LOSSES[name](), real) for name in ("squared", "absolute")}
-    measure = "average bill" if real else "distance from the truth"
+    measure = "average cost" if real else "distance from the truth"
     plot = Plot(
         f"The {measure}, for every δ",
         Axis("δ", DELTAS[0], sampled.points.scale * DELTAS[-1], log=True),

@@ -1,96 +1,144 @@
-"""The page's words, presets and questions."""
+"""The page's words and steps."""
 
 from dataclasses import replace
 
 from lossviz.lessons.huber.picture import HUBER
 from lossviz.lessons.huber.sweep import SWEEP
-from lossviz.lessons.lesson import Details, Lesson, Question
+from lossviz.lessons.lesson import Details, Lesson
 from lossviz.scene import catalogue
-
-FAR_POINT = "data=ramp&edits=12_10_2"
-REAL = "real=1&spikes=12"
+from lossviz.scene.steps import Choose, Step, Topic
 
 EXPLANATION = """
-    Huber loss is a parabola within δ and a straight line beyond, and the two meet with equal value
-    and slope. So a point inside the band pulls in proportion to its miss, as under squared loss,
-    and a point outside pulls with δ however far away it is. Every curve here is the **exact
-    minimum** of its loss. Whether training gets there is the Training page's subject. Click a card
-    to hide or show its curve.
+    A reading's **residual** is how far the curve misses it, and an **outlier** is a reading far
+    from the rest. Here those are spikes from a faulty sensor. **Mean squared error (MSE)** charges
+    a parabola for each residual, so an outlier pulls very hard. **Mean absolute error (MAE)**
+    charges a V, so every point pulls equally.
 
-    **Why subtract δ/2?** At the seam the parabola has climbed only δ²/2, but a line δ|r| from the
-    origin is already at δ². Switch the term off, and the gap appears.
+    **Huber loss** is a parabola within δ and a straight line beyond, and the two meet with equal
+    value and slope. So a point inside the band pulls in proportion to its miss, as under MSE, and a
+    point outside pulls with δ however far away it is. Every curve here is the **exact minimum** of
+    its loss. Click a card to hide or show its curve.
 
-    **Absolute loss does about as well here**, because the spikes are huge and the noise is small:
-    any capped pull ignores them. Huber earns its keep on the good points. It averages them, as
-    squared loss does, so on normal noise it keeps 95% of the information where absolute loss keeps
-    64%. And its pull fades near zero, so training can come to rest. One sample may be luck:
-    the page *Why squared?* repeats the contest on thousands.
+    **Why subtract δ/2?** At r = δ the parabola has climbed only δ²/2, but a line δ|r| from the
+    origin is already at δ². [Leave the term out](?joined=0&view=close), and a gap appears.
+
+    **MAE does about as well here**, because the spikes are huge and the noise is small: any capped
+    pull ignores them. Huber [earns its keep](?data=sine) on the good points. It averages them, as
+    MSE does, so on normal noise it keeps 95% of the information where MAE keeps 64%. And its pull
+    fades near zero, so training can come to rest. One sample may be luck: the page *Why squared?*
+    repeats the contest on thousands.
 
     **Where it came from.** In 1964 Peter Huber asked how to estimate a value when most readings
     have normal noise but a few could have come from anywhere. The mean trusts them all, and the
     median wastes the good ones. This loss has the smallest variance in the worst such case.
 
-    Choose δ about the size of the noise you trust, in the units of y. *Suggest δ* measures the
-    noise and multiplies it by 1.345, which keeps 95% of squared loss's efficiency on normal noise.
-    A huge δ gives squared loss again, and a tiny one gives nearly the absolute fit.
+    Choose δ about the size of the noise you trust, in the units of y. *Suggest δ*, under *More
+    controls*, measures the noise and multiplies it by 1.345, which keeps 95% of MSE's efficiency on
+    normal noise. A huge δ gives MSE again, and a tiny one gives nearly the MAE fit.
 
-    **This assumes** that the far points are faults and not signal, that they are a minority, that
-    they are far in y and not in x, and that the polynomial can follow the truth. The scenes break
-    the first three. Distances are root mean squares, and the "truth" is known only because this
-    data is synthetic.
+    **This assumes** that the outliers are faults and not signal, that they are a minority, that
+    they are [far in y and not in x](?data=ramp&edits=12_10_2), and that the polynomial can follow
+    the truth. Distances are root mean squares, and the true curve is known only because this data
+    is synthetic.
 """
 
-PRESETS = {
-    "One point far out in x": FAR_POINT,
-    "Same data, other units": "&units=100",
-    "More than half spiked": "spikes=35",
-    "The spikes were real": REAL,
-    "Where Huber wins": "data=sine",
-}
+STEPS = (
+    Step(
+        "spikes=0",
+        "Each loss bends a curve until its average penalty on 60 temperatures is least. Next, a "
+        "faulty sensor adds a few spikes: outliers of 120°. Whose curve will they drag furthest?",
+        Choose(
+            {
+                "MSE's": lambda f: f["squared"] > max(f["absolute"], f["huber"]),
+                "MAE's": lambda f: f["absolute"] > max(f["squared"], f["huber"]),
+                "Huber's": lambda f: f["huber"] > max(f["squared"], f["absolute"]),
+            }
+        ),
+        do="Raise the spike count to 4.",
+        change="spikes=4",
+        why="MSE's pull grows with the miss, so four outliers take its curve {squared:.1f}° from "
+        "the true one. Huber caps each pull at δ, and stays {huber:.2f}° away.",
+    ),
+    Step(
+        "",
+        "Huber treats a miss of up to δ as MSE does. The outliers are about 48° too high. What "
+        "will Huber's curve do as δ grows to 50?",
+        Choose(
+            {
+                "Stay where it is": lambda f: f["huber"] < 1,
+                "Join MSE's curve": lambda f: abs(f["huber"] - f["squared"]) < 1e-6,
+                "Go through the outliers": lambda f: f["huber"] > 2 * f["squared"],
+            }
+        ),
+        do="Drag δ all the way to the right.",
+        change="delta=50",
+        why="At δ = 50 every miss is within δ, so Huber is simply MSE. Choose δ a little larger "
+        "than the usual scatter, and well below the outliers.",
+    ),
+    Step(
+        "",
+        "Huber copes with 4 outliers among 60 readings. Will it cope with 35?",
+        Choose(
+            {
+                "Yes: each pull is still capped": lambda f: f["huber"] < 1,
+                "No: it will follow them": lambda f: f["huber"] >= 1,
+            }
+        ),
+        do="Drag the spike count all the way to the right.",
+        change="spikes=35",
+        why="Capped pulls still add up. With {spikes} of {count} readings the outliers are the "
+        "majority, and Huber's curve ends {huber:.0f}° from the true one.",
+    ),
+    Step(
+        "view=close",
+        "With δ = 1, only the 4 outliers miss by more than δ. Multiply every number by 100, so that "
+        "72 becomes 7,200, and keep δ = 1. Which readings then miss by more than δ?",
+        Choose(
+            {
+                "Still only the outliers": lambda f: f["clipped"] == f["spikes"],
+                "None": lambda f: f["clipped"] == 0,
+                "Most of them": lambda f: f["clipped"] > f["count"] / 2,
+            }
+        ),
+        do="Under Units of y, choose × 100.",
+        change="units=100",
+        why="δ is in the data's units, so no one δ suits all data. The usual scatter has outgrown it, and "
+        "{clipped} of the {count} readings are treated as outliers.",
+    ),
+    Step(
+        "spikes=12",
+        "Now there are 12 spikes. Suppose that they are real, and that what a miss costs you grows "
+        "as its square. Whose curve is then cheaper to use?",
+        Choose(
+            {
+                "Huber's": lambda f: f["bills"]["huber"] < f["bills"]["squared"],
+                "MSE's": lambda f: f["bills"]["huber"] > f["bills"]["squared"],
+            }
+        ),
+        do="Tick “The spikes are real”.",
+        change="real=1",
+        why="A miss costs {bills[squared]:.0f} on average with MSE's curve, and {bills[huber]:.0f} "
+        "with Huber's. Playing down outliers is right only if they are faults.",
+    ),
+)
+
+TOPIC = Topic(
+    "Huber loss",
+    "What do a few outliers do to a fitted curve?",
+    7,
+    STEPS,
+    "Choose Huber loss when a few points are faults. Like MAE it resists them, and like MSE it "
+    "averages the rest, so it wastes less data. Set δ near the usual scatter of the good points. "
+    "If the far points are real and costly, keep MSE.",
+    EXPLANATION,
+    is_essential=True,
+)
 
 LESSON = Lesson(
     path="",
-    group="Choosing a loss",
-    menu="Huber loss",
-    title="Huber loss",
-    lede="Square the small misses. Cap the pull of the large ones.",
-    scene=replace(HUBER, presets=PRESETS),
-    questions=(
-        Question(
-            "δ = 1 clips only the spikes. Multiply y by 100 and keep δ = 1. What is clipped now?",
-            "units=100",
-            {
-                "Still only the spikes": lambda f: f["clipped"] == f["spikes"],
-                "Nothing": lambda f: f["clipped"] == 0,
-                "Most of the points": lambda f: f["clipped"] > f["count"] / 2,
-            },
-            "δ has the units of y, so no one δ suits all data. The noise has outgrown it, and "
-            "{clipped} of {count} points are clipped.",
-        ),
-        Question(
-            "One bad point lies far to the right of twelve good ones. What does Huber's line do?",
-            FAR_POINT,
-            {
-                "It stays with the twelve": lambda f: f["huber"] < f["squared"] / 2,
-                "It swings to the bad point, much as squared loss does": (
-                    lambda f: f["huber"] >= f["squared"] / 2
-                ),
-            },
-            "Huber caps a point's pull, but not its leverage: a far x is a long lever. Huber ends "
-            "{huber:.2f} from the truth, and squared loss {squared:.2f}.",
-        ),
-        Question(
-            "The spikes were real demand, and a miss costs ½r². Whose curve has the lower bill?",
-            REAL,
-            {
-                "Huber's: robust is safer": lambda f: f["bills"]["huber"] < f["bills"]["squared"],
-                "Squared loss's": lambda f: f["bills"]["huber"] > f["bills"]["squared"],
-            },
-            "A robust fit plays down far points, which is a mistake when they are real. The "
-            "average bill is {bills[huber]:.1f} for Huber and {bills[squared]:.1f} for squared.",
-        ),
-    ),
-    explanation=EXPLANATION,
-    details=(Details("Every δ, and the spikes' residuals", SWEEP, is_open=True),),
+    title=TOPIC.title,
+    lede="Explore loss functions. Drag δ, and see how hard outliers pull on a fit.",
+    scene=replace(HUBER, topics=(TOPIC,)),
+    details=(Details("Every δ, and the spikes' residuals", SWEEP),),
     losses=lambda settings: catalogue.by_title(catalogue.CLASSIC, settings),
 )

@@ -23,16 +23,18 @@ SIZES = log_stops(0.02, 10)
 
 
 def landscape_controls(settings: Settings) -> Iterator[Control]:
-    yield Choice("loss", "Loss", "huber", catalogue.labels([*catalogue.CLASSIC, "tukey"]))
+    yield Choice(
+        "loss", "Loss", "huber", catalogue.labels([*catalogue.CLASSIC, "tukey"]), rare=["tukey"]
+    )
     for name, default in ("huber", 1.0), ("tukey", 2.0):
         (size,) = LOSSES[name].parameters
         place = "side" if settings["loss"] == name else "hidden"
         yield Slider(size.key, size.label, default, SIZES, place=place)
-    yield Switch("centre", "Centre x first", True)
+    yield Switch("centre", "Centre x first", True, place="more")
     yield Text("edits", "Edits", "", read_edits, place="hidden")
-    yield Choice("optimiser", "Descent", "plain", OPTIMISERS)
+    yield Choice("optimiser", "Descent", "plain", OPTIMISERS, place="more")
     yield Slider("lr", "Learning rate", 0.2, RATES, _limit(settings))
-    yield Switch("solid", "Show it in 3-D", False)
+    yield Switch("solid", "Show it in 3-D", False, place="more")
     # The start is a slope and a height at the middle of x, so centring leaves its line alone.
     yield Slider("slope", "Slope", 3.0, (-50, 50), place="hidden")
     yield Slider("height", "Height", 1.0, (-50, 50), place="hidden")

@@ -49,7 +49,7 @@ def draw(settings: Settings) -> Frame:
     }
     ending = _ending(run)
     texts = told_apart(heights)
-    note = f"mean {ground.loss.label} loss"
+    note = "its average penalty"
     if ending == "diverged":
         texts["last"] = "diverged"
     readouts = [

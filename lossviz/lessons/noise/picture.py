@@ -13,7 +13,7 @@ from lossviz.losses import Loss
 from lossviz.losses.parameters import DELTA, C
 from lossviz.scene import catalogue
 from lossviz.scene.controls import Choice, Control, Settings, Slider
-from lossviz.scene.frame import Frame, Readout
+from lossviz.scene.frame import Frame, Listing, Readout
 from lossviz.scene.loss_plots import exact_grid
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.points import Points
@@ -42,9 +42,11 @@ DOTS = 100
 def noise_controls(settings: Settings) -> Iterator[Control]:
     yield Choice("noise", "The noise is", "contaminated", KINDS)
     place = "side" if settings["noise"] == "contaminated" else "hidden"
-    yield Slider("share", "% of readings 3× as noisy", 10.0, SHARES, place=place)
-    yield Choice("loss", "The loss is", "squared", catalogue.labels([*ESTIMATES, "tukey"]))
-    yield Slider("delta", DELTA.label, 1.345, DELTAS)
+    yield Slider("share", "% of readings 3× as noisy", 10.0, SHARES, place=place, plot="spread")
+    yield Choice(
+        "loss", "The loss is", "squared", catalogue.labels([*ESTIMATES, "tukey"]), rare=["tukey"]
+    )
+    yield Slider("delta", DELTA.label, 1.345, DELTAS, plot="spread")
     yield Slider(
         "c",
         C.label,
@@ -74,18 +76,9 @@ def draw(settings: Settings) -> Frame:
         "fit": _fit(points, fit),
     }
     readouts = [
-        Readout(ESTIMATES[name], text, _note(seen[name], exact[name]), name)
+        Readout(ESTIMATES[name], text, "typical error of its guess", name)
         for name, text in told_apart(errors).items()
     ]
-    best_delta = theory.minimax_delta(share)
-    if kind == "contaminated":
-        readouts.append(
-            Readout(
-                "Huber's own δ",
-                _amount(best_delta),
-                f"best if {number(100 * share)}% could be anything",
-            )
-        )
     far = int((np.abs(fit.residuals) > FAR).sum())
     expected = model.COUNT * theory.area(loss, FAR) / theory.area(loss) if loss.convex else math.nan
     # Rounding in the integrals must not put Huber ahead of a mean that nothing can beat.
@@ -103,8 +96,13 @@ def draw(settings: Settings) -> Frame:
     return Frame(plots, readouts, f"{belief} {contest}.", facts)
 
 
-def _note(seen: float, exact: float) -> str:
-    return f"typical error. Variance × n: {number(seen)}; in theory {_amount(exact)}"
+def _variances(settings: Settings) -> Listing:
+    facts = draw(settings).facts
+    rows = [
+        [label, number(facts["seen"][name]), _amount(facts["exact"][name])]
+        for name, label in ESTIMATES.items()
+    ]
+    return Listing("Variance × n, for the noise above", ["Estimate", "Seen", "In theory"], rows)
 
 
 def _roughly(count: float) -> str:
@@ -199,7 +197,12 @@ def draw_crossings(settings: Settings) -> Frame:
         f"{_percent(facts['huber'])} contamination, and the median does from "
         f"{_percent(facts['absolute'])}."
     )
-    return Frame({"crossings": plot}, [], sentence, facts)
+    if settings["noise"] == "contaminated":
+        sentence += (
+            f" If {number(settings['share'])}% of the readings could be anything at all, the δ "
+            f"with the best worst case is {_amount(theory.minimax_delta(settings['share'] / 100))}."
+        )
+    return Frame({"crossings": plot}, [], sentence, facts, listings=[_variances(settings)])
 
 
 NOISE = Scene("noise", noise_controls, draw, lead=("share", "delta"))

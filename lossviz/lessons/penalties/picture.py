@@ -27,10 +27,18 @@ WORKED = {0.3: "close", 0.9: "close", 5: "wide", 500: "far"}
 
 
 def penalty_controls(settings: Settings) -> Iterator[Control]:
-    yield Slider("error", "Forecast error (°)", -10.0, ERRORS)
-    yield Several("losses", "Losses", list(catalogue.FEATURED), catalogue.labels(LOSSES))
+    yield Slider("error", "Miss, or residual (°)", -10.0, ERRORS)
+    yield Several(
+        "losses",
+        "Losses",
+        list(catalogue.FEATURED),
+        catalogue.labels(LOSSES),
+        catalogue.rare(LOSSES),
+    )
     yield from catalogue.sliders(settings["losses"], delta=2)
-    yield Choice("view", "View", "wide", {"close": "Close-up", "wide": "Wide", "far": "Far"})
+    yield Choice(
+        "view", "View", "wide", {"close": "Close-up", "wide": "Wide", "far": "Far"}, place="more"
+    )
 
 
 def draw(settings: Settings) -> Frame:

@@ -1,22 +1,30 @@
-"""The page's words, presets and questions."""
+"""The page's words and steps."""
 
 from dataclasses import replace
 
-from lossviz.lessons.lesson import Lesson, Question
+from lossviz.lessons.lesson import Lesson
 from lossviz.lessons.penalties.picture import PENALTIES
 from lossviz.scene import catalogue
+from lossviz.scene.steps import Choose, Estimate, Step, Topic
 
 EXPLANATION = """
     A loss is a price list for mistakes. The **residual** r is the prediction minus what happened,
-    so a positive r means too high. The **penalty** is the price of that residual. The **gradient**
-    is the penalty's slope: how hard that one mistake pulls on a model in training.
+    so a positive r means too high. The **penalty** is the price of that residual, and a model's
+    loss is its average penalty. The **gradient** is the penalty's slope: how hard that one mistake
+    **pulls** on a model in training.
 
-    Squared loss pulls harder the further it misses. Absolute loss always pulls equally hard. Huber
-    loss does the first up to δ and the second beyond. Pinball loss charges the two sides
-    differently. Threshold loss suits someone choosing a coat, who notices only a miss beyond w; its
-    slope is zero on both sides of the jump, so gradient descent cannot train it. Log-cosh is a
-    smooth Huber, expectile is squared loss with unequal sides, and Tukey's and Barron's losses let
-    the pull of a huge miss fade away.
+    **Mean squared error (MSE)** squares each miss, so it pulls harder the further it misses.
+    lossviz halves it, to ½r², which changes no fit and makes the gradient simply r. **Mean absolute
+    error (MAE)** charges the size of the miss, and always pulls equally hard. **Huber loss** does
+    [the first up to δ and the second beyond](?error=-2&losses=squared,huber&delta=1&view=close).
+    **Quantile loss**, or pinball loss,
+    [charges the two sides differently](?error=10&losses=absolute,pinball&tau=0.9).
+
+    Under *More choices*: threshold loss suits someone choosing a coat, who notices only a miss
+    beyond w. Its [slope is zero](?error=-3.6&losses=threshold&view=close) on both sides of the
+    jump, so gradient descent cannot train it. Log-cosh is a smooth Huber, expectile is MSE with
+    unequal sides, and Tukey's and Barron's losses let
+    [the pull of a huge miss fade away](?error=-10&losses=huber,tukey,barron).
 
     No data can say which price list is right. **Every page assumes** that the loss states what its
     user really cares about.
@@ -30,46 +38,72 @@ READING = """
     - C. Bishop, *Pattern Recognition and Machine Learning*, 2006, §1.5.5 and §4.3.2.
 """
 
-PRESETS = {
-    "Huber's seam, close up": "error=-2&losses=squared,huber&delta=1&view=close",
-    "Huber at four errors": "error=0.3&losses=squared,huber&delta=1&view=close",
-    "Too high is the cheap side": "error=10&losses=absolute,pinball&tau=0.9",
-    "Only the coat matters": "error=-3.6&losses=threshold&view=close",
-    "Losses that give up": "error=-10&losses=huber,tukey,barron",
-}
+STEPS = (
+    Step(
+        "error=1&losses=squared",
+        "A forecast misses by 1°. Mean squared error (MSE) squares a miss, and here halves it too, "
+        "so the penalty is 0.5. How many times as large is it for a miss of 10°?",
+        Estimate(lambda f: f["ratios"]["squared"], within=0, unit="×"),
+        do="Drag the slider up to 10.",
+        change="error=10",
+        why="10² is {ratios[squared]:.0f}, so under MSE one large miss outweighs many small ones.",
+    ),
+    Step(
+        "error=1&losses=squared,absolute",
+        "Mean absolute error (MAE) charges the size of the miss, with no square. Under MAE, how "
+        "many times as large is the penalty for 10° as for 1°?",
+        Estimate(lambda f: f["ratios"]["absolute"], within=0, unit="×"),
+        do="Drag the slider up to 10, and watch the dotted line.",
+        change="error=10",
+        why="MAE's penalty is a V with straight sides, so a miss {ratios[absolute]:.0f} times as "
+        "large costs {ratios[absolute]:.0f} times as much.",
+    ),
+    Step(
+        "error=1&losses=squared,absolute",
+        "A model learns by nudging its forecasts to lower the penalty. The steeper the penalty, "
+        "the harder a miss pulls it. That slope is the gradient. Whose pull grows with the miss?",
+        Choose(
+            {
+                "Only MSE's": lambda f: f["pulls"]["squared"] > 1 >= f["pulls"]["absolute"],
+                "Only MAE's": lambda f: f["pulls"]["absolute"] > 1 >= f["pulls"]["squared"],
+                "Both": lambda f: min(f["pulls"].values()) > 1,
+            }
+        ),
+        do="Drag the slider up to 10, and watch the Gradient plot.",
+        change="error=10",
+        why="At 10° MSE pulls with {pulls[squared]:g}, and MAE still with {pulls[absolute]:g}. So "
+        "a model trained on MSE listens most to its worst misses.",
+        is_hidden=True,
+        plot="gradient",
+    ),
+    Step(
+        "error=1&losses=squared,absolute,huber&delta=2",
+        "Huber loss is MSE for misses up to δ (delta), which is 2° here. Beyond δ it goes on as a "
+        "straight line, with the slope that it has at δ. What is that slope at 10°?",
+        Estimate(lambda f: f["pulls"]["huber"], within=0),
+        do="Drag the slider up to 10.",
+        change="error=10",
+        why="MSE's slope at 2° is {pulls[huber]:g}, and Huber keeps that for every larger miss. So "
+        "it is a parabola for small misses, like MSE, and straight for large ones, like MAE.",
+    ),
+)
+
+TOPIC = Topic(
+    "What a mistake costs",
+    "How much worse is a large miss than a small one?",
+    5,
+    STEPS,
+    "A loss says what each mistake costs. MSE's pull grows with the miss, MAE's stays the same, "
+    "and Huber's grows only as far as δ.",
+    EXPLANATION,
+    is_essential=True,
+)
 
 LESSON = Lesson(
     path="penalties",
-    group="Choosing a loss",
-    menu="Penalties",
-    title="One degree or ten",
-    lede="A loss says how much worse a large miss is than a small one.",
-    scene=replace(PENALTIES, presets=PRESETS),
-    questions=(
-        Question(
-            "A forecast misses by 10° instead of 1°. How much more does squared loss charge?",
-            "error=-10&losses=squared,absolute",
-            {
-                "10 times as much": lambda f: f["ratios"]["squared"] == 10,
-                "20 times as much": lambda f: f["ratios"]["squared"] == 20,
-                "100 times as much": lambda f: f["ratios"]["squared"] == 100,
-            },
-            "Squaring turns a tenfold miss into {ratios[squared]:.0f} times the cost. "
-            "Under absolute loss it costs {ratios[absolute]:.0f} times as much.",
-        ),
-        Question(
-            "A forecast is 10° too high. Which loss gives gradient descent nothing to follow?",
-            "error=10&losses=absolute,huber,threshold",
-            {
-                "Absolute": lambda f: f["pulls"]["absolute"] == 0,
-                "Huber": lambda f: f["pulls"]["huber"] == 0,
-                "Threshold": lambda f: f["pulls"]["threshold"] == 0,
-            },
-            "Threshold loss charges {costs[threshold]:g}, but its gradient is "
-            "{pulls[threshold]:g}: a slightly better forecast would cost just the same.",
-        ),
-    ),
-    explanation=EXPLANATION,
+    title=TOPIC.title,
+    lede="A miss, or residual, is the prediction minus what happened. A loss gives it a penalty.",
+    scene=replace(PENALTIES, topics=(TOPIC,)),
     losses=lambda settings: catalogue.by_title(settings["losses"], settings),
     reading=READING,
 )

@@ -17,7 +17,9 @@ def quantile_controls(settings: Settings) -> Iterator[Control]:
     labels = {name: story.label for name, story in STORIES.items()}
     yield Choice("data", "Data", "houses", labels, restarts=True, carry=_her_choices)
     story = STORIES[settings["data"]]
-    yield Choice("by", "Set", "tau", {"tau": "τ itself", "costs": "The two costs"}, carry=_same_tau)
+    yield Choice(
+        "by", "Choose", "tau", {"tau": "τ itself", "costs": "The two costs"}, carry=_same_tau
+    )
     low, high = story.costs
     # The form not in use is remembered, so that switching there and back changes nothing.
     for form, key, label, default, stops in (
@@ -31,12 +33,19 @@ def quantile_controls(settings: Settings) -> Iterator[Control]:
         )
     # Costs that she has brought along stay hers, even at data whose own are the same.
     yield Switch("own_costs", "The costs are hers", False, place="hidden", private=True)
-    yield Slider("at", "Slice at", story.slices[len(story.slices) // 2], story.slices)
-    yield Count("degree", "Degree", story.degree, range(9))
+    yield Slider(
+        "at",
+        "Slice at",
+        story.slices[len(story.slices) // 2],
+        story.slices,
+        place="more",
+        plot="slice",
+    )
+    yield Count("degree", "Degree", story.degree, range(9), place="more")
     if settings["data"] != "engel":
         yield Count("count", "Points", 120, range(10, 201), place="more")
         yield seed_control(0)
-    yield Switch("fan", "Show a fan of quantiles", False)
+    yield Switch("fan", "Show a fan of quantiles", False, place="more")
     yield from point_controls()
 
 

@@ -34,7 +34,7 @@ class Story(NamedTuple):
 STORIES = {
     "houses": Story(
         "Houses",
-        "Synthetic house prices",
+        "Made-up house prices",
         (3, 1),
         1,
         Axis("Floor area (m²)", 30, 275),
@@ -44,7 +44,7 @@ STORIES = {
     ),
     "forecast": Story(
         "Forecast",
-        "Synthetic temperatures",
+        "Made-up temperatures",
         (1, 4),
         2,
         Axis("Hour of the day", 5.5, 23.7),
@@ -54,7 +54,7 @@ STORIES = {
     ),
     "deliveries": Story(
         "Deliveries",
-        "Synthetic delivery times",
+        "Made-up delivery times",
         (9, 1),
         1,
         Axis("Distance (km)", 0.5, 11.6),

@@ -38,27 +38,32 @@ def draw(settings: Settings) -> Frame:
     plot = Plot(story.title, story.x, story.y)
     x = np.linspace(*points.basis.span, 120)
     crossings = _fan(plot, points, x, loss.tau) if settings["fan"] else 0
-    titles = {"pinball": f"Quantile {number(loss.tau)}", "absolute": "Median", "squared": "Mean"}
-    on_show = ["pinball"] if settings["fan"] else list(fits)
+    titles = {
+        "pinball": f"Quantile {number(loss.tau)}",
+        "absolute": "Median (MAE)",
+        "squared": "Mean (MSE)",
+    }
+    on_show = ["pinball"] if settings["fan"] or settings["task"] else list(fits)
     for name in on_show:
-        label = f"τ = {number(loss.tau)}" if name == "pinball" else titles[name]
+        label = f"τ = {number(loss.tau)}" if name == "pinball" else titles[name].split()[0]
         plot.curve(name, x, fits[name].predict(x), label, near=1)
-    if data.quantile:
-        plot.curve("truth", x, data.quantile(x, loss.tau), "true quantile", near=0.3)
     plot.legend += [("dots", "data", "below"), ("crosses", "beyond", "on or above")]
-    plot.upright("guide handle given", settings["at"])
-    plot.dots("yours big handle given", settings["at"], story.y.high, np.array([SLICE]))
-    plot.text("yours handle given", settings["at"], story.y.share(0.97), "slice")
     sliced, at_slice = slice_plot(data, points, fits, settings["at"], loss.tau, story.y)
     penalty = loss_plots({"pinball": loss}, loss_axes(story.reach, story.reach, 1), named=False)
     plots = {"fit": plot, "slice": sliced, "penalty": penalty["penalty"]}
+    if settings["task"]:  # The steps need neither the slice nor the truth.
+        del plots["slice"]
+    else:
+        _mark_slice(plot, settings["at"])
+        if data.quantile:
+            plot.curve("truth", x, data.quantile(x, loss.tau), "true quantile", near=0.3)
 
     on = on_curve(points, quantile)
     below = (quantile.residuals > 0) & ~on
     bills = {name: (low + high) * mean_loss(points, fit, loss) for name, fit in fits.items()}
     texts = told_apart(bills, 4)
     readouts = [
-        Readout(title, texts[n], "average bill", n if n in on_show else "")
+        Readout(title, texts[n], "average cost of a miss", n if n in on_show else "")
         for n, title in titles.items()
     ]
     readouts.append(
@@ -83,6 +88,12 @@ def draw(settings: Settings) -> Frame:
     facts = {"tau": loss.tau, "below": below.mean(), "bills": bills, "crossings": crossings}
     facts["slice"] = at_slice
     return Frame(plots, readouts, sentence + shortfall(fits), facts, editable=True)
+
+
+def _mark_slice(plot: Plot, at: float) -> None:
+    plot.upright("guide handle given", at)
+    plot.dots("yours big handle given", at, plot.y.high, np.array([SLICE]))
+    plot.text("yours handle given", at, plot.y.share(0.97), "slice")
 
 
 def _fan(plot: Plot, points: Points, x: Floats, chosen: float) -> int:

@@ -42,14 +42,14 @@ NAMED_AT = {"squared": 0.3, "huber": 0.88, "absolute": 0.6}  # From the bottom o
 
 
 def training_controls(settings: Settings) -> Iterator[Control]:
-    yield Switch("rescale", "Rescale x first", False)
+    yield Switch("rescale", "Rescale x first", False, place="more")
     limit = LIMITS[settings["rescale"]]
-    yield Slider(
-        "lr", "Learning rate", 0.05, RATES, (limit, f"squared loss diverges above {limit:.4g}")
-    )
+    yield Slider("lr", "Learning rate", 0.05, RATES, (limit, f"MSE diverges above {limit:.4g}"))
     yield Slider("delta", DELTA.label, 1.0, DELTAS)
-    yield Count("spikes", "Spike count", 4, range(36))
-    yield Choice("view", "View", "close", {"close": "Close-up", "full": "The whole climb"})
+    yield Count("spikes", "Spike count (outliers)", 4, range(36))
+    yield Choice(
+        "view", "View", "close", {"close": "Close-up", "full": "The whole climb"}, place="more"
+    )
     yield Timeline("epoch", "Epoch", EPOCHS, EPOCH_STOPS, place="bar")
     yield seed_control(7)
 

@@ -58,11 +58,15 @@ def mark_line(plot: Plot, points: Points, shown: Indices, loss: Loss) -> float:
     return float(loss.value(without_rounding(points, misses)).mean())
 
 
-def beside_the_best(score: float, points: Points, judge: Fit) -> tuple[Readout, str]:
+def beside_the_best(score: float, points: Points, judge: Fit) -> tuple[Readout, str, float]:
     degree = 1 if np.ptp(points.x) > 0 else 0
     line = judge if points.basis.degree == degree else fit(points.x, points.y, judge.loss, degree)
-    texts = told_apart({"yours": score, "least": mean_loss(points, line, judge.loss)})
+    best_score = mean_loss(points, line, judge.loss)
+    texts = told_apart({"yours": score, "least": best_score})
     yours, least = texts["yours"], texts["least"]
     rival = best(line, "line")
-    sentence = f"Your line's mean {judge.loss.title} loss is {yours}, and the {rival} has {least}."
-    return Readout("Your line", yours, f"{rival} {least}", "yours"), sentence
+    sentence = (
+        f"Under {judge.loss.title} loss your line's average penalty is {yours}, "
+        f"and the {rival} has {least}."
+    )
+    return Readout("Your line", yours, f"{rival} {least}", "yours"), sentence, best_score

@@ -27,7 +27,7 @@ from lossviz.scene.points import Points
 from lossviz.scene.scene import DataInLink, written
 
 FITTABLE = catalogue.labels(name for name, loss in LOSSES.items() if loss.shape != "step")
-RARE = tuple(name for name in FITTABLE if name not in catalogue.FEATURED)
+RARE = catalogue.rare(FITTABLE)
 MOST_ROBUST_FIRST = ("tukey", "barron", "huber", "logcosh", "absolute")
 
 
@@ -143,10 +143,10 @@ def _linked_controls(settings: Settings) -> Iterator[Control]:
 
 def _tuning_controls(settings: Settings, data: Source) -> Iterator[Control]:
     yield from catalogue.sliders(settings["losses"], data.noise)
-    place = "side" if data.most_degree else "hidden"  # One distinct x allows only degree 0.
+    place = "more" if data.most_degree else "hidden"  # One distinct x allows only degree 0.
     yield Count("degree", "Degree", data.degree, range(data.most_degree + 1), place=place)
-    yield Choice("cost", "A mistake costs", "size", COSTS)
-    place = "side" if settings["cost"] == "sides" else "hidden"
+    yield Choice("cost", "A mistake costs", "size", COSTS, place="more")
+    place = "more" if settings["cost"] == "sides" else "hidden"
     yield Slider("ratio", "Too low costs this many times too high", 3.0, RATIOS, place=place)
 
 
@@ -158,7 +158,7 @@ def _fit_controls(settings: Settings, data: Source) -> Iterator[Control]:
         "line",
         "Place your own line",
         False,
-        place="hidden" if settings.get("yours") else "side",  # Her loss's curve looks the same.
+        place="hidden" if settings.get("yours") else "more",  # Her loss's curve looks the same.
         carry=lambda now: {"optimum": str(int(now["line"]))},
     )
     yield Switch(
@@ -172,7 +172,7 @@ def _fit_controls(settings: Settings, data: Source) -> Iterator[Control]:
     place = "side" if settings["line"] else "more"
     yield Choice("judge", "Score and mark points under", judge, chosen, place=place)
     yield Choice("view", "View", "auto", {"auto": "Zoomed", "full": "Full"}, place="more")
-    yield from (replace(c, place="more") if c.key == "pulls" else c for c in point_controls())
+    yield from point_controls()
 
 
 def source(settings: Settings) -> Source:

@@ -65,9 +65,12 @@ def draw(settings: Settings) -> Frame:
     unseen = estimates(costs)
     readouts = [_card(points, each, unseen.get(name), judge.loss) for name, each in fits.items()]
     sentence = _sentence(len(points.x), len(shown), losses, costs, rough)
+    facts: dict[str, Any] = {n: each.coefficients for n, each in fits.items() if len(shown) < DENSE}
+    facts["costs"] = {name: float(each.mean()) for name, each in costs.items()}
     if settings["line"]:
         yours = by_hand.mark_line(plots["fit"], points, shown, judge.loss)
-        card, comparison = by_hand.beside_the_best(yours, points, judge)
+        card, comparison, least = by_hand.beside_the_best(yours, points, judge)
+        facts["by_hand"] = {"yours": yours, "least": least}
         readouts = [*readouts, card]
         sentence = sentence if rough else comparison
     if settings["pulls"]:
@@ -75,8 +78,6 @@ def draw(settings: Settings) -> Frame:
         some = shown[:: len(shown) // 300 + 1]
         readouts.append(mark_pulls(plots["fit"], points, judge, outliers(robust), some))
 
-    facts: dict[str, Any] = {n: each.coefficients for n, each in fits.items() if len(shown) < DENSE}
-    facts["costs"] = {name: float(each.mean()) for name, each in costs.items()}
     frame = Frame(plots, readouts, sentence + shortfall(fits), facts)
     return replace(frame, editable=True, notice=data.note, resume="exact" if hurried else "")
 
@@ -130,7 +131,7 @@ def _card(points: Points, fit: Fit, unseen: str | None, judge: Loss) -> Readout:
     if unseen:
         return Readout(fit.loss.title, unseen, "cost on unseen points", fit.loss.name)
     trained = number(mean_loss(points, fit, judge))
-    return Readout(fit.loss.title, trained, f"mean {judge.title} loss", fit.loss.name)
+    return Readout(fit.loss.title, trained, f"average penalty under {judge.title}", fit.loss.name)
 
 
 def _sentence(
@@ -168,7 +169,7 @@ def _by_hand(settings: Settings, data: Source, points: Points) -> Frame:
         f"{meaning.get(loss.name, 'Each stick is a miss.')} Drag the two handles until the "
         f"mean, now {number(yours)}, will go no lower. Then show the optimum."
     )
-    card = Readout("Your line", number(yours), f"mean {loss.title} loss", "yours")
+    card = Readout("Your line", number(yours), f"average penalty under {loss.title}", "yours")
     return Frame({"fit": plot}, [card], sentence, {"yours": yours}, editable=True, notice=data.note)
 
 

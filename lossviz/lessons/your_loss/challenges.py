@@ -11,10 +11,10 @@ import numpy as np
 
 from lossviz import datasets
 from lossviz.checks import Floats
-from lossviz.lessons.lesson import Facts
 from lossviz.lessons.your_loss.model import KNOTS, Sketched
 from lossviz.losses import Huber, Loss
 from lossviz.scene.points import Points
+from lossviz.scene.steps import Facts
 from lossviz.scene.stops import significant
 from lossviz.scene.text import number
 

@@ -31,9 +31,11 @@ def loss_controls(settings: Settings) -> Iterator[Control]:
     name = parse(settings["formula"]).parameter
     yield Slider("k", name or "k", 1.5, KS, place="side" if is_typed and name else "hidden")
     yield Text("pulls", "Handles", _written(KNOTS.tolist()), model.read_pulls, place="hidden")
-    yield Choice("beside", "Compare with", "squared", catalogue.labels(RIVALS), menu=True)
+    yield Choice(
+        "beside", "Compare with", "squared", catalogue.labels(RIVALS), menu=True, place="more"
+    )
     yield from catalogue.sliders([settings["beside"]])
-    yield Slider("lr", "Learning rate", 0.5, RATES)
+    yield Slider("lr", "Learning rate", 0.5, RATES, plot="run")
     tasks = {"": "None", **{name: each.label for name, each in CHALLENGES.items()}}
     yield Choice("challenge", "Challenge", "", tasks, place="hidden")
     yield from choosing_controls()

@@ -8,7 +8,6 @@ import numpy as np
 
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
-from lossviz.lessons.lesson import Facts
 from lossviz.lessons.your_loss import challenges, code, model, training
 from lossviz.lessons.your_loss.controls import AXES, HANDLES, loss_controls, loss_of, on_gesture
 from lossviz.lessons.your_loss.model import KNOTS, POINTS, TRUTH, Sketched, Written
@@ -20,6 +19,7 @@ from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.loss_plots import loss_plots
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.scene import Scene
+from lossviz.scene.steps import Facts
 from lossviz.scene.text import told_apart
 from lossviz.scene.verdicts import best
 from lossviz.training.run import Run, rms
@@ -126,10 +126,12 @@ def _cards(run: Run | None, facts: Facts) -> list[Readout]:
     loss = run.optimum.loss
     texts = _texts(facts)
     name = _name(loss)
-    trained = Readout(f"{name}: trained", texts["trained"], "from the truth", loss.name)
+    trained = Readout(f"{name}: trained", f"{texts['trained']}°", "from the true curve", loss.name)
     if math.isinf(facts["trained"]):
         trained = Readout(f"{name}: trained", run.status, "", loss.name)
-    fitted = Readout(f"{name}: {best(run.optimum)}", texts["distance"], "from the truth", loss.name)
+    fitted = Readout(
+        f"{name}: {best(run.optimum)}", f"{texts['distance']}°", "from the true curve", loss.name
+    )
     return [fitted, trained]
 
 

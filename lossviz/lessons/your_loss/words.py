@@ -1,12 +1,11 @@
-"""The page's words, presets and questions."""
+"""The page's words and steps."""
 
 from dataclasses import replace
 
-from lossviz.lessons.lesson import Details, Lesson, Question
+from lossviz.lessons.lesson import Details, Lesson
 from lossviz.lessons.your_loss.picture import CODE, YOUR_LOSS
 from lossviz.scene import catalogue
-
-CLIPPED = "formula=min(r^2, 1)&beside=huber"
+from lossviz.scene.steps import Choose, Facts, Step, Topic
 
 EXPLANATION = """
     A loss is any rule that says what a miss costs. Type one as a formula in **r**, the prediction
@@ -32,44 +31,93 @@ EXPLANATION = """
     squared it, which is `min(r^2, 1)`, so that their worst errors taught them nothing.
 """
 
-PRESETS = {
-    "Challenge: ignore the spikes": "challenge=spikes&k=2",
-    "90% under the curve": "challenge=ninety&formula=k|r| if r < 0 else |r|&k=1",
-    "Rebuild Huber": "challenge=huber&by=hand&beside=huber",
-    "Why does min(r², 1) never learn?": f"challenge=dqn&{CLIPPED}",
-}
+HER_LOSS = ("by", "formula", "k", "pulls", "lr")
+
+
+def _is_solved(facts: Facts) -> bool:
+    return facts["solved"]
+
+
+STEPS = (
+    Step(
+        "k=2",
+        "With k = 2, the loss |r|^k is MSE but for its scale. What will four outliers do to its "
+        "fit at k = 4?",
+        Choose(
+            {
+                "Pull it further": lambda f: f["distance"] > f["rival"]["distance"],
+                "Pull it less": lambda f: f["distance"] < f["rival"]["distance"],
+            }
+        ),
+        do="Raise k to 4.",
+        change="k=4",
+        why="The higher the power, the more the largest misses matter. The fit ends "
+        "{distance:.0f}° from the true curve, and MSE's {rival[distance]:.1f}°.",
+        plot="fit",
+    ),
+    Step(
+        "challenge=spikes&k=2",
+        "Invent a loss that ignores the outliers.",
+        None,
+        do="Change k or the formula, until your fit is within 0.3° of the true curve.",
+        change="k=1",
+        why="The way is a pull that stops growing. Far points then count for no more than "
+        "near ones.",
+        goal=_is_solved,
+        controls=HER_LOSS,
+        plot="fit",
+    ),
+    Step(
+        "challenge=ninety&formula=k|r| if r < 0 else |r|&k=1",
+        "Invent a loss whose curve has about 90% of the points under it.",
+        None,
+        do="Change what a prediction that is too low costs.",
+        change="k=9",
+        why="Costs of about 9 to 1 do it. That is quantile loss, with τ = 0.9.",
+        goal=_is_solved,
+        controls=HER_LOSS,
+        plot="fit",
+    ),
+    Step(
+        "challenge=huber&by=hand&beside=huber",
+        "Rebuild Huber loss by hand.",
+        None,
+        do="Drag the rings of your gradient onto Huber's.",
+        change="pulls=-1_-1_-1_-1_-0.3_0.3_1_1_1_1",
+        why="The gradient is all that training sees. Cap it, and the penalty turns from a parabola "
+        "into a straight line by itself.",
+        goal=_is_solved,
+        controls=HER_LOSS,
+    ),
+    Step(
+        "challenge=dqn&formula=min(r^2, 1)&beside=huber",
+        "min(r², 1) wants a fine curve, but training on it never moves. Mend it.",
+        None,
+        do="Type a loss that pulls on every miss, but never harder than 1.",
+        change="formula=log(cosh(r))",
+        why="A capped penalty is flat far out, so it has no gradient to follow. Cap the gradient "
+        "instead, as Huber does.",
+        goal=_is_solved,
+        controls=HER_LOSS,
+        plot="run",
+    ),
+)
+
+TOPIC = Topic(
+    "Invent a loss",
+    "Can you write a loss that does what you want?",
+    12,
+    STEPS,
+    "Design the gradient: how hard each size of miss should pull. A loss must want the right "
+    "curve, and it must have a slope that leads there.",
+    EXPLANATION,
+)
 
 LESSON = Lesson(
     path="your-loss",
-    group="Your turn",
-    menu="Invent a loss",
-    title="Invent a loss",
+    title=TOPIC.title,
     lede="Say what a miss costs. See what your loss wants, and whether it can be trained.",
-    scene=replace(YOUR_LOSS, presets=PRESETS),
-    questions=(
-        Question(
-            "A model trained on min(r², 1) never learns. Why not?",
-            CLIPPED,
-            {
-                "That loss wants a bad curve": lambda f: f["distance"] > 1,
-                "The steps are too large": lambda f: f["trained"] > 100,
-                "Beyond ±1 its gradient is zero": lambda f: f["first_pull"] == 0,
-            },
-            "The best curve found for it is only {distance:.2f} from the truth, but training stays "
-            "{trained:.0f} away. Clip the gradient instead, as Huber does.",
-        ),
-        Question(
-            "Which fit do the spikes pull further: that of r⁴, or that of r²?",
-            "k=4",
-            {
-                "r⁴": lambda f: f["distance"] > f["rival"]["distance"],
-                "r²": lambda f: f["distance"] < f["rival"]["distance"],
-            },
-            "The higher the power, the more the largest misses matter. The fit ends "
-            "{distance:.0f} from the truth, and squared loss's {rival[distance]:.1f}.",
-        ),
-    ),
-    explanation=EXPLANATION,
+    scene=replace(YOUR_LOSS, topics=(TOPIC,)),
     details=(Details("Your loss as code", CODE, is_open=True),),
     losses=lambda settings: catalogue.by_title([settings["beside"]], settings),
 )

@@ -1,0 +1,177 @@
+// "Try this": the step that she is on. guide.py says what it asks, and marks her answers.
+
+import { button, changeDetector, element, mayTakeFocus } from "./dom.js";
+import { markDone } from "./progress.js";
+
+/**
+ * @import { Frame } from "./client.js"
+ * @import { Panel } from "./panel.js"
+ * @typedef {Record<string, any>} Task As guide.py writes it.
+ */
+
+export class Guide {
+  /** @type {Frame} */ frame = {};
+  seen = ""; // The step whose outcome she has reached. That stays on show while she plays on.
+  hasChanged = changeDetector();
+  isHidden = false;
+  wantsFocus = false;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Panel} panel
+   */
+  constructor(parent, panel) {
+    this.panel = panel;
+    /** @type {HTMLElement} */
+    this.root = element("section", "lv-guide", parent);
+    this.root.setAttribute("aria-label", "Try this");
+    this.root.setAttribute("aria-live", "polite");
+    panel.state.addEventListener("settle", (event) => this.finishMove(/** @type {CustomEvent} */ (event).detail.guide));
+  }
+
+  /** @param {Frame} frame */
+  draw(frame) {
+    this.frame = frame;
+    const task = this.latched(frame.guide);
+    if (!this.hasChanged(task)) return;
+    const hadFocus = this.root.matches(":focus-within");
+    this.panel.root.classList.toggle("lv-guided", Boolean(task.link));
+    this.hideAnswer(Boolean(task.is_hidden));
+    this.root.replaceChildren();
+    this.root.dataset.stage = task.stage ?? "";
+    if (task.stage === "invitation") this.drawInvitation(task);
+    else if (task.stage) this.drawTask(task);
+    if (this.wantsFocus || hadFocus) this.takeFocus();
+    else if (task.link && !this.panel.state.live && mayTakeFocus()) this.root.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @type {(task: Task) => Task} */
+  latched(task) {
+    if (!task.link) {
+      this.seen = "";
+      return task;
+    }
+    if (task.stage === "see" && task.link !== this.seen) markDone(task.topic, task.number);
+    const stage = task.stage === "near" ? "do" : task.stage;
+    const hasSeen = stage === "see" || (stage === "do" && task.link === this.seen);
+    this.seen = hasSeen ? task.link : "";
+    return { ...task, stage: hasSeen ? "see" : stage };
+  }
+
+  /** @param {Task} task */
+  finishMove({ stage, link, show }) {
+    if (stage === "near" && link !== this.seen) queueMicrotask(() => this.panel.state.replace("preset", show));
+  }
+
+  /** @param {boolean} isHidden */
+  hideAnswer(isHidden) {
+    if (isHidden !== this.isHidden) this.panel.veil(isHidden);
+    this.isHidden = isHidden;
+  }
+
+  /** The button that she pressed has gone, so the keyboard carries on from the new words. */
+  takeFocus() {
+    this.wantsFocus = false;
+    const words = /** @type {HTMLElement | null} */ (
+      this.root.querySelector(".lv-outcome") ?? this.root.querySelector("p")
+    );
+    words?.setAttribute("tabindex", "-1");
+    words?.focus({ preventScroll: true });
+    this.root.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Task} task */
+  drawInvitation({ ask, next }) {
+    element("p", "", this.root, ask);
+    button(this.root, "Try this, step by step", () => this.open(next), "lv-primary");
+  }
+
+  /** @param {Task} task */
+  drawTask(task) {
+    const { stage, title, number, count } = task;
+    const heading = element("header", "", this.root);
+    element("b", "", heading, stage === "ending" ? `${title}: remember` : `${title}: step ${number} of ${count}`);
+    button(heading, "×", () => this.set("task", "0")).setAttribute("aria-label", "Leave the steps");
+    element("p", "lv-ask", this.root, task.ask);
+    if (stage === "see") this.drawOutcome(task);
+    else if (task.has_strayed) this.drawWayBack(task);
+    else if (stage === "predict") this.drawPrediction(task.prediction);
+    else if (stage === "do") this.drawInstruction(task);
+    this.drawMoves(task);
+  }
+
+  /** @param {{kind: string, options: string[], unit: string}} prediction */
+  drawPrediction({ kind, options, unit }) {
+    const form = element("form", `lv-predict lv-${kind}-answer`, this.root);
+    if (kind === "choice") {
+      for (const option of options) button(form, option, () => this.answer(option));
+    } else if (kind === "line") {
+      button(form, "This is my line", () => this.answer(this.frame.state.edits ?? ""), "lv-primary");
+    } else {
+      const box = Object.assign(element("input", "", form), { type: "number", step: "any", required: true });
+      box.setAttribute("aria-label", "Your prediction");
+      element("span", "", form, unit);
+      element("button", "lv-primary", form, "Predict");
+      form.onsubmit = (/** @type {Event} */ event) => {
+        event.preventDefault();
+        this.answer(box.value);
+      };
+    }
+  }
+
+  /** @param {Task} task */
+  drawInstruction(task) {
+    element("p", "lv-do", this.root, task.do);
+    button(this.root, "Do it for me", () => this.show(task.show));
+  }
+
+  /** @param {Task} task */
+  drawWayBack({ link }) {
+    element("p", "", this.root, "You have changed the view that this step is about.");
+    button(this.root, "Bring it back", () => this.show(link), "lv-primary");
+  }
+
+  /** @param {Task} task */
+  drawOutcome({ verdict, why }) {
+    const outcome = element("div", "lv-outcome", this.root);
+    if (verdict) element("p", `lv-verdict ${verdict.is_right ? "lv-right" : "lv-wrong"}`, outcome, verdict.text);
+    element("p", "", outcome, why);
+  }
+
+  /** @param {Task} task */
+  drawMoves({ stage, previous, link, next, topic }) {
+    const moves = element("div", "lv-buttons", this.root);
+    if (previous) button(moves, "Back", () => this.open(previous));
+    if (stage === "see") button(moves, "Again", () => this.open(link));
+    if (next)
+      button(moves, stage === "see" ? "Next" : "Skip", () => this.open(next), stage === "see" ? "lv-primary" : "");
+    const { onward, linkTo } = this.panel.host;
+    if (stage !== "ending" || !onward) return;
+    const [title, address] = onward[topic];
+    linkTo(element("a", "lv-primary", moves, `Next: ${title}`), address);
+  }
+
+  /** Opens a step afresh. @param {string} link */
+  open(link) {
+    this.seen = "";
+    if (this.frame.state.answer) this.set("answer", "");
+    this.show(link);
+  }
+
+  /** @param {string} link */
+  show(link) {
+    this.wantsFocus = true;
+    this.panel.state.replace("preset", link);
+  }
+
+  /** @param {string} text */
+  answer(text) {
+    this.set("answer", `${this.frame.state.task}:${text}`);
+  }
+
+  /** @type {(key: string, text: string) => void} */
+  set(key, text) {
+    this.wantsFocus = true;
+    this.panel.state.act("set", key, text);
+  }
+}

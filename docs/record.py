@@ -5,10 +5,10 @@ import io
 import numpy as np
 from PIL import Image
 
-from tests.harness import LAPTOP, ROOT, chromium, serving, track, visit
+from tests.harness import LAPTOP, ROOT, arrive, chromium, serving, track
 
 with serving() as server, chromium() as browser:
-    visit(page := browser.new_page(viewport=LAPTOP), server.url)
+    arrive(page := browser.new_page(viewport=LAPTOP), server.url)
     left, right, y, thumb = track(page, "delta")
     page.mouse.move(thumb, y)
     page.mouse.down()

@@ -20,7 +20,10 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version: "3.15"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "26"
       - run: pip install .
       - run: lossviz site public ${{ hashFiles('lecture.toml') && '--lecture lecture.toml' || '' }}
       - uses: actions/upload-pages-artifact@v5

@@ -56,7 +56,7 @@ __all__ = [
 ]
 
 
-def show(what: "str | LossLike | None" = None, **settings: Any) -> "Panel":
+def show(what: str | LossLike | None = None, **settings: Any) -> Panel:
     """The live panel, in a notebook: of a lesson, or of your own loss or data.
 
     `show("huber", delta=5)`, `show(my_loss)`, `show(my_loss, x=x, y=y)` or
@@ -67,7 +67,7 @@ def show(what: "str | LossLike | None" = None, **settings: Any) -> "Panel":
     return panel(what, settings)
 
 
-def figures(what: "str | LossLike | None" = None, **settings: Any) -> dict[str, Any]:
+def figures(what: str | LossLike | None = None, **settings: Any) -> dict[str, Any]:
     """The plots that `show` would draw, as Plotly figures by name."""
     from lossviz.hosts.notebook import plotly_figures
 

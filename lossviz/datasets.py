@@ -39,7 +39,7 @@ def thermostat(spikes: int = 4, size: float = 120, noise: float = 0.3, seed: int
     _check(60, spikes, size, noise, seed)
 
     def truth(t: ArrayLike) -> Floats:
-        return 71 + 4 * np.subtract(t, 0.5) ** 2
+        return 71 + 4 * (np.asarray(t, float) - 0.5) ** 2
 
     generator = random.Random(int(seed))
     t = np.arange(60) / 59
@@ -59,7 +59,12 @@ def sine(spikes: int = 3, size: float = 2.5, noise: float = 0.15, seed: int = 0)
     x = np.sort(generator.uniform(0, 1, 30))
     order = list(dict.fromkeys([5, 14, 23, *np.random.default_rng(1).permutation(30)]))
     return _spiked(
-        x, lambda x: np.sin(np.multiply(2 * np.pi, x)), generator, noise, order[:spikes], size
+        x,
+        lambda x: np.sin(2 * np.pi * np.asarray(x, float)),
+        generator,
+        noise,
+        order[:spikes],
+        size,
     )
 
 
@@ -69,7 +74,9 @@ def ramp(spikes: int = 0, size: float = 6, noise: float = 0.3, seed: int = 0) ->
     generator = np.random.default_rng(seed)
     x = np.linspace(0, 2, 12)
     order = [3, 8, 5, 10, 1, 6, 9, 2, 7, 4, 11, 0]
-    return _spiked(x, lambda x: 2 + np.multiply(2.0, x), generator, noise, order[:spikes], size)
+    return _spiked(
+        x, lambda x: 2 + 2 * np.asarray(x, float), generator, noise, order[:spikes], size
+    )
 
 
 def houses(count: int = 120, seed: int = 0) -> SpreadDataset:

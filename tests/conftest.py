@@ -22,7 +22,7 @@ def require(found, advice):
 def require_module(name, advice):
     try:
         return importlib.import_module(name)
-    except (ImportError, OSError):  # The second is for a system library that it loads.
+    except ImportError, OSError:  # The second is for a system library that it loads.
         require(False, advice)
 
 

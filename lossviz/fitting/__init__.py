@@ -87,7 +87,9 @@ def noise_level(robust: Fit) -> float:
     sigma = float(np.partition(sizes, rank)[rank]) / 0.6745
     curve = robust.weights.dot(robust.basis.rows)
     spread = typical_size(curve - robust.residuals)
-    if max(sigma, np.ptp(curve)) <= 1e-9 * spread:  # Counts, mostly equal: the rest is their noise.
+    if (
+        max(sigma, float(np.ptp(curve))) <= 1e-9 * spread
+    ):  # Counts, mostly equal: the rest is their noise.
         sigma = float(np.quantile(sizes, 0.9, method="lower")) / 1.645
     # Exact data has no noise to measure, but its users still need a scale above zero.
     return sigma if sigma > 1e-12 * spread else 0.01 * spread or 1.0

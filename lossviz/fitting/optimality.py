@@ -38,7 +38,7 @@ def _can_balance(
         if _cancel(rows, pulls, tolerance):
             return True
         room = high - low
-        if not np.isfinite([pulls, room]).all():
+        if not (np.isfinite(pulls) & np.isfinite(room)).all():
             return False
         # Share what is left over among the points, by the room that each has.
         shares = np.linalg.lstsq((rows * room).dot(rows.T), rows.dot(pulls))[0]

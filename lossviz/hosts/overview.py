@@ -56,7 +56,7 @@ def _summary() -> str:
     notes = "".join(f"<li>{escape(note)}</li>" for note in NOTES)
     further = _link(ROUTE[FURTHER][0].address, f"{FURTHER}: {ROUTE[FURTHER][0].topic.title}")
     return (
-        f"{_table(choosing, advice, escape)}<h2>If you write code: their names in the libraries</h2>"
+        f"{_table(choosing, advice, escape)}<h2>If you write code: their names</h2>"
         f"{_table(libraries, names, code)}<ul>{notes}</ul>"
         f"<p>{further}</p><p>{_link(START.path, f'{ESSENTIALS}, and all the lessons')}</p>"
     )

@@ -36,7 +36,7 @@ ADVICE = (
         "Huber loss",
         "A centre like the mean, in which no point pulls harder than δ.",
         "A few points are faults. It uses the good ones better than MAE, and trains more smoothly.",
-        "δ must suit the data's units. Outliers still win if they are many, or far off to one side.",
+        "δ must suit the data's units. Outliers still win if they are many, or far to one side.",
         "nn.HuberLoss(delta=δ)",
         "losses.Huber(delta=δ)",
         'SGDRegressor(loss="huber", epsilon=δ, penalty=None)',
@@ -67,6 +67,7 @@ NOTES = (
     "the prediction.",
     "For cross-entropy, the first line is for two classes and the second for more. Both take the "
     "model's raw scores (logits), so do not apply a sigmoid or a softmax first.",
-    "For a residual r, lossviz draws MSE's penalty as ½r², and the libraries use r². The best fit is the same.",
+    "For a residual r, lossviz draws MSE's penalty as ½r², and the libraries use r². The best "
+    "fit is the same.",
     "scikit-learn's LogisticRegression also penalises large weights, unless you raise its C.",
 )

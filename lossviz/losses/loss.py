@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from inspect import isfunction
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -114,10 +114,9 @@ def _on_floats(method: Callable[[Loss, Floats], Any]) -> Callable[[Loss, ArrayLi
 
 
 LOSSES: dict[str, type[Loss]] = {}
-LossClass = TypeVar("LossClass", bound=type[Loss])
 
 
-def register(loss: LossClass) -> LossClass:
+def register[LossClass: type[Loss]](loss: LossClass) -> LossClass:
     """Offers a loss wherever all are on offer. Links know it by its class's name, in lower case."""
     loss.name = loss.__name__.lower()
     loss.label = vars(loss).get("label", loss.__name__)

@@ -89,7 +89,7 @@ class Plot:
     summons: int | None = None  # A handle that comes to wherever the plot is pressed.
     surface: dict[str, Any] | None = None  # A 3-D figure for Plotly to draw, in place of marks.
 
-    def copy(self) -> "Plot":
+    def copy(self) -> Plot:
         """To draw on. It shares the marks so far, so cache a plot of what a drag leaves alone."""
         copied = Plot(**vars(self))
         copied.marks = [*self.marks]

@@ -46,7 +46,7 @@ class DataInLink(Choice):
     implied: str = ""  # The data of a link that has other settings, and does not name its data.
 
 
-def swap_data(scene: "Scene", before: Settings, after: Settings, by_choice: bool) -> Settings:
+def swap_data(scene: Scene, before: Settings, after: Settings, by_choice: bool) -> Settings:
     """Puts the work on the old data aside. A choice of data also brings back the work on it."""
     old_name = scene.data_name(before)
     new_name = scene.data_name(after)
@@ -85,7 +85,7 @@ class Scene:
     on_gesture: Callable[[Settings, Gesture], Texts] = lambda *_: {}
     # Has the last word on a change of data or of the address. It is told whether she chose the
     # data itself, and not a whole view such as a preset.
-    on_change: Callable[["Scene", Settings, Settings, bool], Settings] = swap_data
+    on_change: Callable[[Scene, Settings, Settings, bool], Settings] = swap_data
     # A scene that trains draws many frames at once far quicker than it draws them one by one.
     draw_together: Callable[[Sequence[Settings]], Sequence[Frame | ValueError]] | None = None
     batch: int = 8  # How many frames are worth drawing at once.
@@ -98,7 +98,7 @@ class Scene:
     def topic(self, settings: Settings) -> Topic:
         return next(each for each in self.topics if each.part == settings.get("part", ""))
 
-    def detail(self, name: str, draw: Callable[[Settings], Frame], batch: int = 8) -> "Scene":
+    def detail(self, name: str, draw: Callable[[Settings], Frame], batch: int = 8) -> Scene:
         """Another picture of the same settings, on which every action has the same effect."""
         return replace(
             self, name=f"{self.name}-{name}", draw=draw, draw_together=None, batch=batch, topics=()

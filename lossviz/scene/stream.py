@@ -52,7 +52,7 @@ class Wish(NamedTuple):
 def read_json(text: str | bytes) -> Json:
     try:
         message = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         message = None
     if not isinstance(message, dict):
         raise ValueError("a message must be a JSON object")

@@ -3,9 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import TypeVar
-
-Key = TypeVar("Key")
 
 
 @lru_cache(maxsize=256)
@@ -19,7 +16,7 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
-def told_apart(values: Mapping[Key, float], digits: int = 3) -> dict[Key, str]:
+def told_apart[Key](values: Mapping[Key, float], digits: int = 3) -> dict[Key, str]:
     """Each with more digits where it would read the same as another, unless they all but tie."""
     most = digits + 3  # Any more could not be read from the back row.
 
@@ -36,7 +33,7 @@ def told_apart(values: Mapping[Key, float], digits: int = 3) -> dict[Key, str]:
     return {key: spelled(value) for key, value in values.items()}
 
 
-def least(values: Mapping[Key, float], within: float = 1e-3) -> list[Key]:
+def least[Key](values: Mapping[Key, float], within: float = 1e-3) -> list[Key]:
     """The least, and then any that tie with it to within this share."""
     ranked = sorted(values, key=lambda key: values[key])
     lowest = values[ranked[0]]

@@ -21,7 +21,7 @@ __all__ = ["AmbiguousError", "read_table"]
 Source = str | PathLike[str] | bytes | IO[bytes] | IO[str]
 
 
-def read_table(source: Source, **options: Any) -> "Table":
+def read_table(source: Source, **options: Any) -> Table:
     """Read a path, bytes or an open file. The content, not the name, decides its kind.
 
     The options are the fields of `Options`. docs/library.md describes them.

@@ -82,7 +82,7 @@ def _spilled(grid: Grid, rows: list[int], width: int, usual: int) -> list[int]:
 
 
 def _has_thousands(cells: list[str]) -> bool:
-    return any(map(_is_thousands, cells, cells[1:]))
+    return any(map(_is_thousands, cells, cells[1:], strict=False))
 
 
 def _is_thousands(left: str, right: str) -> bool:

@@ -97,7 +97,7 @@ def _infer_order(name: str, texts: list[str], readings: dict[str, Floats]) -> st
     """The one order that reads every cell that any can. If there are several, or none, it asks."""
     if len(readings) == 3 and not _may_start_with_year(texts, readings):
         del readings["ymd"]
-    readable = np.isfinite(list(readings.values()))
+    readable = np.isfinite(np.array([*readings.values()]))
     fitting = list(compress(readings, (readable == readable.any(axis=0)).all(axis=1)))
     if "ymd" in fitting and _is_monthly(texts):
         return "ymd"
@@ -117,7 +117,7 @@ def _may_start_with_year(texts: list[str], readings: dict[str, Floats]) -> bool:
     """25-03-01 often does. 14/03/25 hardly ever does, unless that brings the days together."""
 
     def span(dates: Floats) -> float:
-        return np.fmax.reduce(dates) - np.fmin.reduce(dates)
+        return float(np.fmax.reduce(dates) - np.fmin.reduce(dates))
 
     if np.isnan(readings["ymd"]).all():
         return False

@@ -100,7 +100,7 @@ def _best_names(head: Head, first_data: int, rows: list[int]) -> int:
     def score(row: int) -> tuple[int, ...]:
         """No values; unlike the data; the fullest; the fewest units; and then the lowest."""
         cells = head.cells[row]
-        is_like_data = any(map(_is_alike, cells, below))
+        is_like_data = any(map(_is_alike, cells, below, strict=False))
         units = sum(bool(UNIT.fullmatch(cell)) for cell in cells)
         return not has_value(cells), not is_like_data, _fullness(head, row), -units, row
 

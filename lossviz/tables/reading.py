@@ -49,13 +49,13 @@ def read(data: bytes, options: Options) -> Table:
     return table
 
 
-def _open_workbook(data: bytes) -> "Workbook":
+def _open_workbook(data: bytes) -> Workbook:
     from lossviz.tables.workbook import Workbook  # Only now, so that the site need not wait for it.
 
     return Workbook(data)
 
 
-def _from_workbook(book: "Workbook", options: Options) -> Table:
+def _from_workbook(book: Workbook, options: Options) -> Table:
     """The sheet that is named, or else the first visible one with data."""
     wanted = options.sheet
     listed = f"The sheets are {', '.join(map(repr, book.sheet_names))}."
@@ -80,7 +80,7 @@ def _from_workbook(book: "Workbook", options: Options) -> Table:
     raise ValueError(f"{where} has no column of numbers. {''.join(map(_why, rejected)) or listed}")
 
 
-def _from_sheet(book: "Workbook", sheet: "Sheet", options: Options) -> Table:
+def _from_sheet(book: Workbook, sheet: Sheet, options: Options) -> Table:
     """Among several sheets, a question or an error says which one it is about."""
     try:
         return Table(book.grid(sheet), options, sheet.name, book.sheet_names)

@@ -16,11 +16,12 @@ from lossviz.training.optimisers import PLAIN
 
 
 def sigmoid(logit: ArrayLike) -> Floats:
-    return np.exp(-np.logaddexp(0, np.negative(logit)))
+    return np.exp(-np.logaddexp(0, -np.asarray(logit, float)))
 
 
 def logit(probability: ArrayLike) -> Floats:
-    return np.log(probability) - np.log1p(np.negative(probability))
+    p = np.asarray(probability, float)
+    return np.log(p) - np.log1p(-p)
 
 
 class Score(ABC):

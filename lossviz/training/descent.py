@@ -72,7 +72,7 @@ def descend_together(
     rate = start + _column(rates)  # NumPy multiplies arrays of one shape most quickly.
     steps = gradient_descent(loss.gradient, in_batches(features, y), start, rate, PLAIN)
     histories = record_ahead(steps, epochs).swapaxes(0, 1)
-    return list(map(finished_run, optima, problems, histories))
+    return list(map(finished_run, optima, problems, histories, strict=True))
 
 
 def _as_few_points(features: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -59,7 +59,7 @@ class Run:
             return (self.weights[-1] @ basis.whitening @ basis.at(x.ravel())).reshape(x.shape)[()]
         return polyval(x, self.weights[-1])
 
-    def until(self, epoch: int) -> "Run":
+    def until(self, epoch: int) -> Run:
         """The same run, stopped early."""
         whole("epoch", epoch, 0, 2**63 - 1)
         return replace(self, weights=self.weights[: epoch + 1])

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from lossviz.hosts.notebook.widget import Panel
 
 
-def panel(what: object, settings: dict[str, Any]) -> "Panel":
+def panel(what: object, settings: dict[str, Any]) -> Panel:
     try:
         from lossviz.hosts.notebook.widget import Panel
     except ModuleNotFoundError as error:

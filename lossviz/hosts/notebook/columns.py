@@ -89,7 +89,7 @@ def _array(given: Any) -> np.ndarray:
     cells = [np.nan if cell is None else cell for cell in cells]
     try:
         return np.array(cells, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return np.array(cells, str)
 
 

@@ -54,7 +54,7 @@ class Panel(anywidget.AnyWidget):
         self.on_msg(self._answer)
 
     @property
-    def settings(self) -> "LiveSettings":
+    def settings(self) -> LiveSettings:
         """As they stand on screen. Assign to one of them, or to the whole, to move the panel."""
         return LiveSettings(self)
 

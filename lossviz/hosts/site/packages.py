@@ -20,11 +20,10 @@ BROWSER = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14", "--
 BROWSER += ["--no-deps"]
 IS_NOTICE = re.compile(r"licen[cs]e|copying", re.I).search
 
-NO_NODE = """the build needs node and npm, which both come with Node.js.
+NO_NODE = """the build needs node and npm, which both come with Node.js 26 or later.
 Get it from https://nodejs.org, or with one of these, and then open a new terminal:
-  winget install OpenJS.NodeJS.LTS  (Windows)
-  brew install node                 (macOS)
-  sudo apt install npm              (Debian, Ubuntu)"""
+  winget install OpenJS.NodeJS  (Windows)
+  brew install node             (macOS)"""
 NO_PIP = """the build needs pip, and this Python cannot make one. Add it with one of these:
   uv pip install pip
   sudo apt install python3-venv  (Debian, Ubuntu)"""
@@ -47,7 +46,7 @@ PYODIDE = Package(
     "npm", "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
 )
 KATEX = Package(
-    "npm", "katex", "0.19.9", "adcc3e23d36757482cd9ff7778458710938cac51a7d0c8991fbc643e2afe3cf4"
+    "npm", "katex", "0.19.15", "5b7a8345e5065ad8b932bfffeb364b4042bbcc71a2a8fa54dbdfd8786247a04a"
 )
 WHEELS = (
     Package(
@@ -74,8 +73,8 @@ WHEELS = (
     Package(
         "pip",
         "soupsieve",
-        "4.1.6",
-        "85558f511c7d71e6695637939f3ff5997d54100abeca44df0d02903fe9368808",
+        "4.2",
+        "23d38ca16ddcbfaceb642cd3be6de70c312b613f2601688866d67d6d073f45fb",
     ),
     Package(
         "pip",
@@ -150,7 +149,7 @@ def _python_with_pip() -> str:
     builder = venv.EnvBuilder(with_pip=True, symlinks=os.name != "nt")
     try:
         builder.create(folder)
-    except (subprocess.CalledProcessError, SystemExit):  # Debian's venv exits.
+    except subprocess.CalledProcessError, SystemExit:  # Debian's venv exits.
         raise UnavailableError(NO_PIP) from None
     return builder.ensure_directories(folder).env_exe
 

@@ -82,5 +82,5 @@ def _compiled(pyodide: Files, archives: Files) -> Files:
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if done.returncode:
             said = done.stderr.strip()[-600:]
-            raise ValueError(f"Node.js must be 18 or later, to run Pyodide. It said:\n{said}")
+            raise ValueError(f"Node.js must be 26 or later, to run Pyodide. It said:\n{said}")
         return {name: Path(folder, f"{name}.compiled").read_bytes() for name in archives}

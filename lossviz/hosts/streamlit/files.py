@@ -94,7 +94,7 @@ class _Body:
         try:
             async with asyncio.timeout(SILENCE):
                 chunk = await anext(self._chunks, b"")
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             raise ValueError("It stopped arriving.") from None
         self._read += chunk
         return bool(chunk)

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -19,8 +19,6 @@ GRACE = 10  # Seconds for a worker to start. A pool that is any later than that 
 CONTEXT: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
 if sys.platform == "linux":
     CONTEXT.set_forkserver_preload([worker.__name__])
-
-Result = TypeVar("Result")
 
 
 class OutOfTimeError(Exception):
@@ -36,14 +34,18 @@ class Pool:
         self._free = asyncio.Semaphore(size)
         self._processes = self._new_processes()
 
-    async def run(self, limit: float, job: Callable[..., Result], *arguments: Any) -> Result:
+    async def run[Result](
+        self, limit: float, job: Callable[..., Result], *arguments: Any
+    ) -> Result:
         """`limit` is in seconds. If the job's worker dies, the job gets one more chance."""
         async with self._free:
             with suppress(BrokenExecutor):
                 return await self._attempt(limit, job, arguments)
             return await self._attempt(limit, job, arguments)
 
-    async def _attempt(self, limit: float, job: Callable[..., Result], arguments: Any) -> Result:
+    async def _attempt[Result](
+        self, limit: float, job: Callable[..., Result], arguments: Any
+    ) -> Result:
         processes = self._processes
         try:
             if not processes.active:
@@ -54,7 +56,7 @@ class Pool:
         except TimeoutError:
             if not watchdog.expired():
                 raise OutOfTimeError from None
-        except (ProcessExpired, BrokenExecutor):
+        except ProcessExpired, BrokenExecutor:
             pass
         # A worker that is killed may take the lock on the pool's pipe with it, so start afresh.
         if self._processes is processes:

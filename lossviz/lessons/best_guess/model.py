@@ -113,6 +113,6 @@ def pulls(loss: Loss, r: Floats) -> Floats:
     """Upwards is positive. At a kink any slope between its sides will do: take the steadiest."""
     gradients = loss.gradient(r)
     tied = r == 0
-    slack = -gradients.sum() / max(tied.sum(), 1)
+    slack = -gradients.sum() / max(int(tied.sum()), 1)
     sides = loss.gradient(np.array([-1e-300, 1e-300])).round(12)
     return -np.where(tied, slack.clip(*sides), gradients)

@@ -1,6 +1,9 @@
 """One number must stand for a sample: each loss picks a different one."""
 
+from collections.abc import Mapping
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lossviz.checks import Floats
 from lossviz.fitting import Fit
@@ -77,7 +80,7 @@ def _least(fit: Fit) -> str:
     return "least" if fit.is_best else "the least found"
 
 
-def _standing(loss: Loss, balance: dict[str, float], guess: str) -> str:
+def _standing(loss: Loss, balance: Mapping[str, float], guess: str) -> str:
     if not any(balance.values()):
         return f"{loss.label} loss is flat here, so nothing pulls"
     texts = told_apart(balance)
@@ -139,9 +142,9 @@ def _average(y: Floats, fit: Fit, guess: float, minimum: float, axis: Axis, digi
     heights = loss.value(grid[:, None] - y).mean(axis=1)
     here, least = (loss.value(_misses(value, y)).mean() for value in (guess, minimum))
 
-    def scaled(values: Floats) -> Floats:
+    def scaled(values: ArrayLike) -> Floats:
         """To fit the plot, since δ changes the curve's size a thousandfold."""
-        return 0.1 + 0.8 * (values - heights.min()) / (np.ptp(heights) or 1)
+        return 0.1 + 0.8 * (np.asarray(values) - heights.min()) / (np.ptp(heights) or 1)
 
     plot = Plot(f"Average loss: {number(here, 4)} at your guess", axis, NO_SCALE, role="below")
     where = f"from {_span(fit.stretch, digits)}" if fit.stretch else f"at {texts['least']}"

@@ -67,7 +67,7 @@ def draw_expected(settings: Settings) -> Frame:
     entropy = float(ENTROPY.expected(logit(truth), truth))
     plot = Plot("Expected loss", Axis("Reported probability", -0.02, 1.02), Axis("", 0, 3))
     plot.description = "Both scores are least at the true probability. The error rate is flat."
-    plot.between("entropy", np.array([0, 1]), np.zeros(2), np.full(2, entropy), "entropy")
+    plot.between("entropy", np.array([0.0, 1.0]), np.zeros(2), np.full(2, entropy), "entropy")
     plot.upright("truth", truth, "truth")
     says_one = float(np.heaviside(report - 0.5, 0.5))  # At exactly ½ it tosses a coin.
     accuracy = says_one * truth + (1 - says_one) * (1 - truth)

@@ -9,8 +9,8 @@ MISTAKE = Topic(
     (
         Step(
             "part=mistake&report=0.5",
-            "A filter says how likely an email is to be spam. This one is spam, and it said 0.5, for "
-            "which cross-entropy charges 0.69. What if it had said 0.9999?",
+            "A filter says how likely an email is to be spam. This one is spam, and it said 0.5, "
+            "for which cross-entropy charges 0.69. What if it had said 0.9999?",
             Choose(
                 {
                     "Nearly nothing": lambda f: f["entropy_penalty"] < 0.01,
@@ -42,8 +42,8 @@ MISTAKE = Topic(
         ),
         Step(
             "part=mistake&report=0.001",
-            "The filter gave this spam 0.001. Training makes small improvements, so suppose that it "
-            "tries 0.01, ten times as much. Which penalty falls by more than a tenth?",
+            "The filter gave this spam 0.001. Training makes small improvements, so suppose that "
+            "it tries 0.01, ten times as much. Which penalty falls by more than a tenth?",
             Choose(
                 {
                     "Only cross-entropy": lambda f: (

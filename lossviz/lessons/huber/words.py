@@ -91,8 +91,8 @@ STEPS = (
     ),
     Step(
         "view=close",
-        "With δ = 1, only the 4 outliers miss by more than δ. Multiply every number by 100, so that "
-        "72 becomes 7,200, and keep δ = 1. Which readings then miss by more than δ?",
+        "With δ = 1, only the 4 outliers miss by more than δ. Multiply every number by 100, so "
+        "that 72 becomes 7,200, and keep δ = 1. Which readings then miss by more than δ?",
         Choose(
             {
                 "Still only the outliers": lambda f: f["clipped"] == f["spikes"],
@@ -102,8 +102,8 @@ STEPS = (
         ),
         do="Under Units of y, choose × 100.",
         change="units=100",
-        why="δ is in the data's units, so no one δ suits all data. The usual scatter has outgrown it, and "
-        "{clipped} of the {count} readings are treated as outliers.",
+        why="δ is in the data's units, so no one δ suits all data. The usual scatter has "
+        "outgrown it, and {clipped} of the {count} readings are treated as outliers.",
     ),
     Step(
         "spikes=12",

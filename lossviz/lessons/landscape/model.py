@@ -45,9 +45,11 @@ class Landscape:
     def height(self, slope: Floats | float, intercept: Floats | float) -> Floats:
         """The mean loss of each line."""
         points = zip(self.points.x.tolist(), self.points.y.tolist(), strict=True)
+        total = np.zeros(np.shape(slope))
         with np.errstate(over="ignore"):
-            total = sum(self.loss.value(slope * x + (intercept - y)) for x, y in points)
-        return np.divide(total, len(self.points.x))
+            for x, y in points:
+                total += self.loss.value(np.asarray(slope * x + (intercept - y)))
+        return total / len(self.points.x)
 
     @cached_property
     def rings(self) -> list[list[Floats]]:

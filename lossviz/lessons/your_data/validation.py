@@ -13,7 +13,7 @@ from lossviz.fitting.sampling import scatter, subsample, typical_size
 from lossviz.losses import Loss
 from lossviz.scene.controls import Settings
 from lossviz.scene.stops import log_stops
-from lossviz.scene.text import Key, least, listed, number, told_apart
+from lossviz.scene.text import least, listed, number, told_apart
 
 FOLDS = 5  # With more, each fit sees more of the points, but there are more fits to make.
 MOST_ROWS = 2000  # More would narrow the standard error, but slow every frame.
@@ -26,7 +26,7 @@ class Estimate(NamedTuple):
     error: float  # The standard error of that mean.
 
     @classmethod
-    def of(cls, values: Floats) -> "Estimate":
+    def of(cls, values: Floats) -> Estimate:
         return cls(float(values.mean()), float(values.std(ddof=1) / len(values) ** 0.5))
 
     def __str__(self) -> str:
@@ -69,7 +69,7 @@ def cost(misses: Floats, settings: Settings) -> Floats:
     return np.where(misses < 0, -too_low * misses, misses)
 
 
-def estimates(costs: Mapping[Key, Floats]) -> dict[Key, str]:
+def estimates[Key](costs: Mapping[Key, Floats]) -> dict[Key, str]:
     """Each mean cost and its standard error, with the digits that tell the means apart."""
     found = {key: Estimate.of(each) for key, each in costs.items()}
     means = told_apart({key: each.mean for key, each in found.items()})

@@ -45,7 +45,8 @@ def _draw_all(every: Sequence[Settings]) -> list[Frame]:
     losses = list(map(loss_of, every))
     rates = [settings["lr"] for settings in every]
     with np.errstate(all="ignore"):  # A student's formula may overflow anywhere.
-        return list(map(_draw, every, losses, training.train(losses, rates) if every else []))
+        runs = training.train(losses, rates) if every else []
+        return list(map(_draw, every, losses, runs, strict=True))
 
 
 def _draw(settings: Settings, loss: Written | Sketched, weights: Floats) -> Frame:

@@ -26,7 +26,7 @@ def train(losses: Sequence[Loss], rates: Sequence[float]) -> list[Floats]:
     written = [loss for loss in losses if isinstance(loss, Written)]
     is_one_formula = len(written) == len(losses) and len({each.tree for each in written}) == 1
     if not is_one_formula or len(set(zip(losses, rates, strict=True))) == 1:
-        return list(map(train_alone, losses, rates))
+        return list(map(train_alone, losses, rates, strict=True))
     together = Written(written[0].tree, np.array([[each.k] for each in written]))
     return list(_descend(together, np.array(rates)[:, None], len(rates)))
 

@@ -28,7 +28,7 @@ class Node(NamedTuple):
     """An operator or a function with its operands; or "r", "k" or "number" with none."""
 
     name: str
-    operands: tuple["Node", ...] = ()
+    operands: tuple[Node, ...] = ()
     number: float = 0
 
 

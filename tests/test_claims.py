@@ -355,6 +355,9 @@ def test_your_data():
             (names,) = read("On points that they have not seen, @ cost all but the same.", verdict)
             assert set(re.split(", | and ", names)) == {best, *tied}
         else:
+            # With a huge δ, Huber and MSE are one fit, and either may be named as the second.
+            second = verdict.split("it beats ")[1].split()[0]
+            assert costs[second].mean() == approx(costs[others[0]].mean(), rel=1e-9)
             lead = costs[others[0]] - costs[best]
             is_sure = lead.mean() > 2 * stats.sem(lead)
             sureness = "more than chance explains" if is_sure else "which may be chance"
@@ -362,7 +365,7 @@ def test_your_data():
                 "On points that they have not seen, @ costs least. Point for point, it beats @ "
                 "by # ± #, @."
             )
-            check(template, verdict, best, others[0], lead.mean(), stats.sem(lead), sureness)
+            check(template, verdict, best, second, lead.mean(), stats.sem(lead), sureness)
 
 
 def test_numbers_carry_the_digits_that_tell_them_apart():

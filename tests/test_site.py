@@ -120,4 +120,5 @@ def test_a_failed_fetch_is_told_from_a_fault(tmp_path, monkeypatch):
 def test_the_workflow_uses_no_action_older_than_those_of_late_2026():
     used = re.findall(r"actions/([\w-]+)@v(\d+)", (ROOT / "docs/pages.yml").read_text("utf-8"))
     oldest = {"checkout": 7, "setup-python": 7, "upload-pages-artifact": 5, "deploy-pages": 5}
+    oldest["setup-node"] = 7
     assert used and all(int(version) >= oldest[name] for name, version in used)

@@ -63,8 +63,9 @@ def _label(value: float, step: float) -> str:
 def _dates(low: float, high: float, form: str) -> Ticks:
     steps = [(unit, length, count) for unit, length, counts in CALENDAR for count in counts]
     unit, _, count = next((s for s in steps if (high - low) / s[1] / s[2] <= MOST), steps[-1])
-    ends = np.array([low, high]).astype("datetime64[s]").astype(f"datetime64[{unit}]")
-    moments = np.arange(ends[0], ends[1] + 1)
+    kind = f"datetime64[{unit}]"
+    first, last = np.array([low, high]).astype("datetime64[s]").astype(kind).astype(int).tolist()
+    moments = np.arange(first, last + 1).astype(kind)
     moments = moments[(moments.astype(int) + 1970 * (unit == "Y")) % count == 0]
     found = {}
     for moment in moments:

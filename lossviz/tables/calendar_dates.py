@@ -145,7 +145,7 @@ def _since_1970(dates: Floats) -> Floats:
     """NaN for a day that its month does not have."""
     whole = dates.astype(np.int64)
     months = (12 * (whole // YEAR - 1970) + whole // 100 % 100 - 1).astype("datetime64[M]")
-    days = months.astype("datetime64[D]") + (whole % 100 - 1)
+    days = months.astype("datetime64[D]") + (whole % 100 - 1).astype("timedelta64[D]")
     return np.where(days.astype("datetime64[M]") == months, days.astype(float), np.nan)
 
 

@@ -44,8 +44,8 @@ ENDING = Choose(
 STEPS = (
     Step(
         "loss=squared&lr=0.6",
-        "Each place on the map is one line, and darker means a lower loss. Descent walks down "
-        "MSE's smooth bowl, and stops. What does it do on MAE?",
+        "Each place on the map is one line, and a stronger colour is a lower loss. Descent "
+        "walks down MSE's smooth bowl, and stops. What does it do on MAE?",
         ENDING,
         do="Under Loss, choose MAE.",
         change="loss=absolute",

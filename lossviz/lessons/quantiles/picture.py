@@ -46,7 +46,7 @@ def draw(settings: Settings) -> Frame:
     on_show = ["pinball"] if settings["fan"] or settings["task"] else list(fits)
     for name in on_show:
         label = f"τ = {number(loss.tau)}" if name == "pinball" else titles[name].split()[0]
-        plot.curve(name, x, fits[name].predict(x), label, near=1)
+        plot.curve(name, x, fits[name].predict(x), label, near=0.7 if name == "absolute" else 1)
     plot.legend += [("dots", "data", "below"), ("crosses", "beyond", "on or above")]
     sliced, at_slice = slice_plot(data, points, fits, settings["at"], loss.tau, story.y)
     penalty = loss_plots({"pinball": loss}, loss_axes(story.reach, story.reach, 1), named=False)

@@ -61,7 +61,7 @@ def browsing(browser, server):
             click(page, "button", "Save for slides")
     visit(page, server.url)
     left, right, y, _ = track(page, "delta")
-    for x in np.linspace(left + 5, right - 5, 5):
+    for x in np.linspace(left + 30, right - 5, 5):
         before = page.locator(".katex").last.text_content()
         with timed("Release, until the words below follow"):
             page.mouse.click(x, y)

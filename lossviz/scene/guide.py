@@ -15,7 +15,7 @@ from lossviz.scene.frame import Frame
 from lossviz.scene.scene import Scene
 from lossviz.scene.steps import Facts, Step, Topic
 
-NEAR = 0.025  # Of a slider's length: about what a thumb can tell apart.
+NEAR = 0.04  # Of a slider's length: about what a thumb can tell apart.
 
 
 class Task(NamedTuple):
@@ -49,8 +49,7 @@ def guide(scene: Scene, settings: Settings, frame: Frame | ValueError) -> Json:
     every = tasks(scene.topics)
     index = settings["task"] - 1
     if index not in range(len(every)):
-        topic = scene.topic(settings)
-        return {"stage": "invitation", "ask": topic.question, "next": first_link(scene, topic)}
+        return _invitation(scene, scene.topic(settings))
     topic, step, link = every[index]
     place = topic.steps.index(step) if step else len(topic.steps)
     described = {
@@ -65,6 +64,11 @@ def guide(scene: Scene, settings: Settings, frame: Frame | ValueError) -> Json:
     if step is None:
         return {**described, "stage": "ending", "ask": topic.remember}
     return {**described, "ask": step.ask, **_standing(scene, settings, frame, step)}
+
+
+@lru_cache(maxsize=64)
+def _invitation(scene: Scene, topic: Topic) -> Json:
+    return {"stage": "invitation", "ask": topic.question, "next": first_link(scene, topic)}
 
 
 def _standing(scene: Scene, settings: Settings, frame: Frame | ValueError, step: Step) -> Json:

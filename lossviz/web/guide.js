@@ -51,8 +51,10 @@ export class Guide {
       this.seen = "";
       return task;
     }
-    if (task.stage === "see" && task.link !== this.seen) markDone(task.topic, task.number);
-    const stage = task.stage === "near" ? "do" : task.stage;
+    // A hand that passes the goal may go on, so it counts only once she lets go.
+    const isOnTheWay = task.stage === "near" || (task.stage === "see" && this.panel.state.live);
+    const stage = isOnTheWay ? "do" : task.stage;
+    if (stage === "see" && task.link !== this.seen) markDone(task.topic, task.number);
     const hasSeen = stage === "see" || (stage === "do" && task.link === this.seen);
     this.seen = hasSeen ? task.link : "";
     return { ...task, stage: hasSeen ? "see" : stage };

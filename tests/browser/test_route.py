@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from lossviz import Huber, datasets, fit
 from lossviz.lessons.route import ROUTE, SUMMARY
 from lossviz.scene.guide import tasks
-from tests.browser.actions import PHONE, click, link, on_screen, shows
+from tests.browser.actions import PHONE, click, hold, link, on_screen, shows
 from tests.harness import LAPTOP, arrive, settle, slider, visit
 from tests.lessons import PAGES
 from tests.test_steps import asked, right_and_wrong
@@ -100,7 +100,8 @@ def test_a_step_is_done_by_hand_outlasts_a_reload_and_can_be_left(server, page):
     page.reload()
     student = Student(page, by_touch=False)
     student.reaches("do")
-    slider(page, "spikes").press("End")
+    hold(page, "spikes")(0.5, steps=60)  # Slowly, so that it passes through the goal.
+    page.mouse.up()
     assert link(page) == {"task": "1"}, "it is brought back to the four that the words speak of"
     student.reaches("see")
     slider(page, "spikes").press("Home")

@@ -48,8 +48,9 @@ STEPS = (
         "The same readings: 71, 72, 72, 73 and 1000. Under MAE each pulls equally hard, however "
         "far away it is. Which guess has the least MAE?",
         Estimate(lambda f: f["absolute"], within=0.5),
-        do="Drag your guess to the left, until the average loss is at its lowest.",
+        do="Drag your guess to the left, until the pulls balance.",
         change="guess=72",
+        plot="pulls",
         is_hidden=True,
         why="Equal pulls balance at the middle reading, {absolute:g}, which is called the median. "
         "The outlier counts as one reading on the high side, and no more.",
@@ -86,7 +87,8 @@ STEPS = (
         do="Drag Skew all the way to the right.",
         change="skew=1",
         why="The median is {absolute:.1f}, and the high readings lift the mean to {squared:.1f}. "
-        "Neither is wrong: the median is the typical value. The mean times the count is the total.",
+        "Neither is wrong: the median is the typical value. But only the mean pay, times "
+        "the staff, gives a whole payroll.",
     ),
 )
 

@@ -40,11 +40,7 @@ def draw_mistake(settings: Settings) -> Frame:
         pull.curve(style, sigmoid(LOGITS), -score.gradient(LOGITS, 1), halved, near=0.45)
         penalty.dots(f"{style} big", report, cost)
         pull.dots(f"{style} big", report, -slope)
-        readouts.append(
-            Readout(
-                name, f"costs {number(cost, 4)}", f"gradient of {halved}: {number(-slope)}", style
-            )
-        )
+        readouts.append(Readout(name, f"costs {number(cost, 4)}", "for this one prediction", style))
     penalty.description = "Cross-entropy grows without bound; MSE stops at 1."
     pull.description = "For a confident mistake cross-entropy's nears 1, and MSE's 0."
     sentence = (

@@ -36,14 +36,14 @@ MISTAKE = Topic(
             ),
             do="Drag the probability all the way to the left.",
             change="report=0.0001",
-            why="It charges {entropy_penalty:.1f} at 0.0001, and there is no limit. Under "
-            "cross-entropy, a confident mistake is far worse than an honest “not sure”.",
+            why="It is −log of the probability, so each tenfold drop adds 2.3, without limit: "
+            "{entropy_penalty:.1f} at 0.0001. A confident mistake is far worse than “not sure”.",
             is_hidden=True,
         ),
         Step(
             "part=mistake&report=0.001",
             "The filter gave this spam 0.001. Training makes small improvements, so suppose that "
-            "it tries 0.01, ten times as much. Which penalty falls by more than a tenth?",
+            "it tries 0.01, ten times as much. Which penalty falls by more than 10%?",
             Choose(
                 {
                     "Only cross-entropy": lambda f: (

@@ -73,7 +73,7 @@ STEPS = (
         do="Drag δ all the way to the right.",
         change="delta=50",
         why="At δ = 50 every miss is within δ, so Huber is simply MSE. Choose δ a little larger "
-        "than the usual scatter, and well below the outliers.",
+        "than an ordinary miss, and well below the outliers.",
     ),
     Step(
         "",
@@ -102,8 +102,8 @@ STEPS = (
         ),
         do="Under Units of y, choose × 100.",
         change="units=100",
-        why="δ is in the data's units, so no one δ suits all data. The usual scatter has "
-        "outgrown it, and {clipped} of the {count} readings are treated as outliers.",
+        why="δ is in the data's units, so no one δ suits all data. Now {clipped} of the {count} "
+        "readings are treated as outliers, and Huber has become almost plain MAE.",
     ),
     Step(
         "spikes=12",
@@ -127,8 +127,8 @@ TOPIC = Topic(
     "What do a few outliers do to a fitted curve?",
     7,
     STEPS,
-    "Choose Huber loss when a few points are faults. Like MAE it resists them, and like MSE it "
-    "averages the rest, so it wastes less data. Set δ near the usual scatter of the good points. "
+    "Choose Huber loss when there may be a few faults. With them it does almost as well as MAE, "
+    "and without them as well as MSE, which then beats MAE. Set δ a little above an ordinary miss. "
     "If the far points are real and costly, keep MSE.",
     EXPLANATION,
     is_essential=True,

@@ -81,10 +81,12 @@ STEPS = (
         "Huber loss is MSE for misses up to δ (delta), which is 2° here. Beyond δ it goes on as a "
         "straight line, with the slope that it has at δ. What is that slope at 10°?",
         Estimate(lambda f: f["pulls"]["huber"], within=0),
-        do="Drag the slider up to 10.",
+        do="Drag the slider up to 10, and watch the Gradient plot.",
         change="error=10",
+        is_hidden=True,
         why="MSE's slope at 2° is {pulls[huber]:g}, and Huber keeps that for every larger miss. So "
         "it is a parabola for small misses, like MSE, and straight for large ones, like MAE.",
+        plot="gradient",
     ),
 )
 

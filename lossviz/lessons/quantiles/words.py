@@ -45,12 +45,12 @@ STEPS = (
         do="Raise the cost of a prediction too low to 3.",
         change="low=3",
         why="It pays to aim high. At costs of 3 to 1, the line rises until about 3 points are "
-        "below it for each one above: here {below:.0%}. That share is called τ (tau).",
+        "below it for each one above: here {below:.0%}. The share aimed at is τ (tau).",
     ),
     Step(
         "tau=0.5",
-        "Quantile loss is MAE with unequal sides: too low costs τ, and too high costs 1 − τ. At "
-        "τ = 0.5, about half the points are below the line. What share will be at τ = 0.9?",
+        "Quantile loss is MAE with unequal sides, whose costs stand as τ to 1 − τ. At τ = 0.5, "
+        "about half the points are below the line. What share will be below it at τ = 0.9?",
         Estimate(lambda f: 100 * f["below"], within=3, unit="%"),
         do="Drag τ up to 0.9.",
         change="tau=0.9",

@@ -37,7 +37,9 @@ def test_main_pictures_have_linear_axes_and_name_their_curves_beside_them(name):
             ]
 
 
-@pytest.mark.parametrize("data", ["data=thermostat", "data=sine", "data=ramp&spikes=2"])
+@pytest.mark.parametrize(
+    "data", ["data=thermostat", "data=sine", "data=line", "data=ramp&spikes=2"]
+)
 def test_every_fifth_of_deltas_slider_moves_all_three_plots(data):
     scene = SCENES["huber"]
     controls = scene.all_controls(scene.read(dict(parse_qsl(data))))

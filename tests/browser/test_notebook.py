@@ -100,19 +100,19 @@ def test_a_panel_is_shown_twice_moved_and_reloaded(opened):
 
 
 def test_each_panel_has_its_own_choices(opened):
-    notebook, _ = opened(FIRST, "lossviz.show('huber', data='ramp')")
+    notebook, _ = opened(FIRST, "lossviz.show('huber', data='line')")
     notebook.run_all()
     first, second = notebook.cell(0), notebook.cell(1)
     shows(first, "delta=5")
-    shows(second, "data=ramp")
+    shows(second, "data=line")
     chosen = "[data-control=data] input:checked"
     expect(first.locator(chosen)).to_have_value("thermostat")
-    expect(second.locator(chosen)).to_have_value("ramp")
+    expect(second.locator(chosen)).to_have_value("line")
     first.locator(chosen).press("ArrowLeft")  # From the first choice, round to the last.
-    expect(first.locator(chosen)).to_have_value("ramp")
-    keeps(first, "data = ramp")
-    expect(second.locator(chosen)).to_have_value("ramp")
-    shows(second, "data=ramp")
+    expect(first.locator(chosen)).to_have_value("line")
+    keeps(first, "data = line")
+    expect(second.locator(chosen)).to_have_value("line")
+    shows(second, "data=line")
 
 
 def test_a_reopened_or_exported_notebook_has_the_last_picture(opened, new_page):

@@ -95,10 +95,10 @@ def test_a_stale_choice_and_a_click_outside_the_axes_do_nothing(server, page):
     visit(page, server.url + CLOSE)
     page.mouse.click(*data_spot(page, PLOT, DATA.x[47], DATA.y[47]))
     expect(page.locator(".lv-ring")).to_be_visible()
-    choose(page, "Ramp")
+    choose(page, "Line")
     click(page, "Remove point")
     page.mouse.dblclick(*spot(page, "fit", -0.05, 0.5))
-    assert link(page) == {"data": "ramp", "view": "close"}
+    assert link(page) == {"data": "line", "view": "close"}
 
 
 def test_a_pinned_spike_rises_by_mouse_and_by_key(server, page):

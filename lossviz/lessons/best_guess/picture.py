@@ -45,6 +45,7 @@ def draw(settings: Settings) -> Frame:
     readouts = [
         Readout(f"Best under {each.loss.label}", texts[name], _note(each, digits), name)
         for name, each in fits.items()
+        if name in ("squared", loss.name) or not settings["task"]  # A step needs only these.
     ]
     target = f"the {loss.best_constant}, {texts[loss.name]}"
     if guess == minimum or _ties(fit, guess, y):

@@ -286,7 +286,7 @@ def test_a_step_goes_from_predicting_through_doing_to_seeing(name, task):
 @pytest.mark.parametrize(
     ("name", "index", "answer", "key", "stages"),
     [
-        ("huber", 0, "MSE's", "spikes", {"3": "do", "4": "see", "9": "near"}),
+        ("huber", 0, "MSE's", "spikes", {"2": "do", "3": "near", "4": "see", "9": "near"}),
         ("best-guess", 1, "1", "guess", {"160": "do", "90": "do", "72.3333": "near", "60": "near"}),
         ("classification", 2, "Both", "report", {"0.001": "do", "0.0003": "do", "0.02": "near"}),
     ],

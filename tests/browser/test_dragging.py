@@ -196,7 +196,7 @@ def test_two_panels_share_a_page(server, page):
         state.replace("address", "data=sine");
     }""")
     second = page.locator("#second")
-    second.get_by_label("Line").click()
+    second.get_by_label("Line", exact=True).click()
     shows(second, HUBER, "data=line")
     expect(sentence(page).first).to_have_text(HUBER.at().sentence)
     expect(page.get_by_label("Thermostat").first).to_be_checked()

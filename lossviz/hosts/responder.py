@@ -4,6 +4,7 @@ Each message gets one short answer, and channel.js decides what to ask next. So 
 keeps the frame on screen waiting for long.
 """
 
+import math
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 
@@ -14,7 +15,7 @@ from lossviz.scene.controls import Json, Texts
 from lossviz.scene.scene import Scene
 from lossviz.scene.stream import changes, compact, read_json, read_request, read_wish, render
 
-AHEAD = 3  # Frames in one answer, unless the scene draws many at once.
+ANSWERS_A_BATCH = 3  # More would keep the frame on screen waiting less, and cost more round trips.
 
 
 class Responder:
@@ -55,7 +56,7 @@ class Responder:
 
     def _frames(self, scene: Scene, message: Json, view: str) -> list[object]:
         wish = read_wish(compact(message))
-        room = scene.batch if scene.draw_together else min(AHEAD, scene.batch)
+        room = scene.batch if scene.draw_together else math.ceil(scene.batch / ANSWERS_A_BATCH)
         # In mid-drag, a scene that trains brings the next stops along for little more than one.
         is_dragged = scene.draw_together and wish.only_slides_from(self.settings)
         self.settings = wish.settings

@@ -11,7 +11,7 @@ import streamlit as st
 from lossviz.hosts.overview import OVERVIEWS
 from lossviz.hosts.streamlit import explanation, lecture, menu, sharing
 from lossviz.lessons.lesson import PHRASES, Lesson
-from lossviz.lessons.route import Page, onward
+from lossviz.lessons.route import START, Page, onward
 from lossviz.scene.controls import Json, Settings
 from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
 
@@ -24,12 +24,13 @@ def show(lesson: Lesson) -> None:
     with st.container(key="embedded" if st.context.is_embedded else "lesson"):
         heading = _heading(lesson.heading, lesson.lede)
         if not lesson.path:
-            heading.page_link("pages/start.py", label=f"**{PHRASES['start']}**")
+            heading.html(f'<a href="{START.path}">{PHRASES["start"]}</a>', width="content")
         with st.container(key="panel"):
             settings = _panel(lesson)
-        # The words wait for the panel, which spares the first plot their typesetting.
+        # The words and the menu wait for the panel, which spares the first plot their scripts.
         if settings is not None:
             with heading:
+                menu.for_phones()
                 sharing.invitation(lesson.scene.link(settings))
             with st.container(key="words"):
                 explanation.show(lesson, settings)
@@ -38,7 +39,8 @@ def show(lesson: Lesson) -> None:
 def show_overview(page: Page) -> None:
     st.html(FOLDER / "page.css")
     with st.container(key="lesson"):
-        _heading(page.title, page.lede)
+        with _heading(page.title, page.lede):
+            menu.for_phones()
         _component(page.path, {"path": page.path, "html": OVERVIEWS[page]()})
 
 
@@ -46,8 +48,6 @@ def _heading(title: str, lede: str) -> Any:
     heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
     heading.title(title, anchor=False, width="content")
     heading.markdown(lede)
-    with heading:
-        menu.for_phones()
     return heading
 
 

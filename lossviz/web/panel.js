@@ -48,6 +48,7 @@ export class Panel {
     this.guide = new Guide(side, this);
     this.more = element("details", "lv-more", side);
     element("summary", "", this.more, "More controls");
+    this.more.ontoggle = () => this.root.classList.toggle("lv-expanded", this.more.open);
     this.places = { side: main, more: element("div", "lv-inputs", this.more) };
     this.moreButtons = element("div", "lv-buttons", this.more);
     this.buttons = element("div", "lv-buttons", side);

@@ -4,10 +4,11 @@ from urllib.parse import parse_qsl
 import pytest
 from playwright.sync_api import expect
 
+from lossviz import web
 from lossviz.lessons.huber.picture import HUBER
 from lossviz.scene.guide import first_link
 from tests.browser.actions import choose, click, hold, link, picture, record, save, sentence, shows
-from tests.harness import navigate, settle, slider, visit
+from tests.harness import ROOT, navigate, settle, slider, visit
 from tests.lessons import PAGES
 
 
@@ -185,16 +186,20 @@ def test_a_choice_carries_over_what_still_applies(server, page):
 
 def test_two_panels_share_a_page(server, page):
     visit(page, server.url)
-    page.evaluate("""async () => {
+    sources = web.modules(ROOT / "lossviz/hosts/streamlit/socket.js")
+    add_panel = """async (sources) => {
         const { base, loadPlotly } = await window.lossviz;
-        const { Panel } = await import(`${base}web/panel.js`);
-        const { Socket } = await import(`${base}hosts/streamlit/socket.js`);
+        const loader = new Blob([sources["web/inline.js"]], { type: "text/javascript" });
+        const { importInline } = await import(URL.createObjectURL(loader));
+        const { Panel } = await importInline(sources, "web/panel.js");
+        const { Socket } = await importInline(sources, "hosts/streamlit/socket.js");
         const connect = (scene) => new Socket(`${base}frames/${scene}`);
         const box = Object.assign(document.createElement("div"), { id: "second" });
         document.querySelector(".st-key-panel").append(box);
         const { state } = new Panel(box, { scene: "huber", connect, loadPlotly });
         state.replace("address", "data=sine");
-    }""")
+    }"""
+    page.evaluate(add_panel, sources)
     second = page.locator("#second")
     second.get_by_label("Line", exact=True).click()
     shows(second, HUBER, "data=line")

@@ -11,10 +11,11 @@ from starlette.responses import Response
 from lossviz import web
 
 HERE = Path(__file__).parent
-MODULES = web.modules(HERE / "mount.js", HERE / "socket.js")
-FILES = {**MODULES, "plotly.js": web.plotly(), "panel.css": web.styles()}
-# For the page, so that the browser fetches them all at once, while it is still starting Streamlit.
-PRELOAD = "".join(f'<link rel="modulepreload" href="lossviz/{name}">' for name in MODULES)
+# In one script, since each request would wait its turn behind Streamlit's own.
+PANEL = web.inline(HERE / "socket.js", HERE / "mount.js")
+FILES = {"panel.js": PANEL, "plotly.js": web.plotly(), "panel.css": web.styles()}
+# For the page, so that the panel loads while Streamlit is still starting.
+PRELOAD = '<script type="module" async src="lossviz/panel.js"></script>'
 PRELOAD += '<link rel="preload" as="style" href="lossviz/panel.css">'
 
 

@@ -10,12 +10,12 @@ export default async function (component) {
   const root = location.pathname.replace(new RegExp(`/?${component.data.path}/?$`), "");
   window.lossviz ??= (async (base) => {
     const [module] = await Promise.all([
-      import(`${base}hosts/streamlit/mount.js`),
+      import(`${base}panel.js`),
       load("link", { rel: "stylesheet", href: `${base}panel.css` }),
     ]);
     let loading;
     const loadPlotly = () => (loading ??= load("script", { src: `${base}plotly.js` })).then(() => window.Plotly);
-    return { ...module, base, loadPlotly };
+    return { mount: module.default, base, loadPlotly };
   })(`${location.origin}${root}/lossviz/`);
   const { mount, base, loadPlotly } = await window.lossviz.catch((error) => {
     window.lossviz = null; // The next page run tries again.

@@ -59,7 +59,7 @@ function start(component, base, loadPlotly) {
 }
 
 // Streamlit calls this again for every page run.
-export function mount(component, base, loadPlotly) {
+export default function mount(component, base, loadPlotly) {
   const parent = component.parentElement;
   if (component.data.html) {
     if (!parent.querySelector(".lv-overview")) drawOverview(parent, component.data.html, linker(base));

@@ -15,6 +15,7 @@ from lossviz.scene.controls import Json, Texts
 from lossviz.scene.scene import Scene
 from lossviz.scene.stream import changes, compact, read_json, read_request, read_wish, render
 
+MOST_TOGETHER = 25  # More would share a training loop better, but come too late for the hand.
 ANSWERS_A_BATCH = 3  # More would keep the frame on screen waiting less, and cost more round trips.
 
 
@@ -56,7 +57,9 @@ class Responder:
 
     def _frames(self, scene: Scene, message: Json, view: str) -> list[object]:
         wish = read_wish(compact(message))
-        room = scene.batch if scene.draw_together else math.ceil(scene.batch / ANSWERS_A_BATCH)
+        room = math.ceil(scene.batch / ANSWERS_A_BATCH)
+        if scene.draw_together:
+            room = min(scene.batch, MOST_TOGETHER)
         # In mid-drag, a scene that trains brings the next stops along for little more than one.
         is_dragged = scene.draw_together and wish.only_slides_from(self.settings)
         self.settings = wish.settings

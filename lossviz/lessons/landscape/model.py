@@ -11,7 +11,7 @@ from lossviz.fitting import Fit
 from lossviz.losses import Loss
 from lossviz.scene.plot import Axis
 from lossviz.scene.points import Points
-from lossviz.training.loop import gradient_descent, in_batches
+from lossviz.training.loop import Batches, gradient_descent, in_batches
 from lossviz.training.optimisers import Adam, Momentum, Plain
 from lossviz.training.problem import pose
 from lossviz.training.run import Run, finished_run, record_ahead
@@ -78,13 +78,19 @@ def _points(edits: str, offset: int) -> tuple[Indices, Points]:
 landscape = lru_cache(maxsize=32)(Landscape)
 
 
+def _one_at_a_time(epochs: Batches) -> Batches:
+    """On this page one batch is one step, and not one part of an epoch."""
+    batches = chain.from_iterable(each() for each in repeat(epochs))
+    return lambda: [next(batches)]
+
+
 @lru_cache(maxsize=32)
 def walk(ground: Landscape, start: tuple[float, float], optimiser: str, rate: float) -> Run:
     """Its weights are the intercept and the slope, after each step."""
     problem = ground.problem
-    epoch = in_batches(problem.features, problem.y, BATCH if optimiser == "batches" else None)
-    batches = chain.from_iterable(each() for each in repeat(epoch))  # One batch is one step here.
-    steps = gradient_descent(
-        ground.loss.gradient, lambda: [next(batches)], np.array(start), rate, OPTIMISERS[optimiser]
-    )
+    batches = in_batches(problem.features, problem.y)
+    if optimiser == "batches":
+        batches = _one_at_a_time(in_batches(problem.features, problem.y, BATCH))
+    method = OPTIMISERS[optimiser]
+    steps = gradient_descent(ground.loss.gradient, batches, np.array(start), rate, method)
     return finished_run(ground.best, problem, record_ahead(steps, STEPS), optimiser == "batches")

@@ -36,7 +36,8 @@ ADVICE = (
         "Huber loss",
         "A centre like the mean, in which no point pulls harder than δ.",
         "There may be a few faults. If there are none, it is more exact than MAE.",
-        "δ must suit the data's units. Outliers still win if they are many, or have an extreme x.",
+        "δ must suit the data's units. Outliers still win if they are many, or one has an x "
+        "far from all the others.",
         "nn.HuberLoss(delta=δ)",
         "losses.Huber(delta=δ)",
         'SGDRegressor(loss="huber", epsilon=δ, penalty=None)',
@@ -44,8 +45,8 @@ ADVICE = (
     Advice(
         "Quantile loss (pinball loss)",
         "The value that a share τ of outcomes fall below.",
-        "Too low and too high have different costs, or you need a range and not one number.",
-        "A τ near 0 or 1 needs much data. Curves fitted for different τ can cross.",
+        "Too low and too high have different costs, or you need a range (fit τ = 0.05 and 0.95).",
+        "A τ near 0 or 1 needs much data, since few points lie beyond its curve.",
         "torch.maximum(τ * e, (τ - 1) * e).mean()",
         "ops.mean(ops.maximum(τ * e, (τ - 1) * e))",
         "QuantileRegressor(quantile=τ, alpha=0)",

@@ -10,7 +10,7 @@ MISTAKE = Topic(
         Step(
             "part=mistake&report=0.5",
             "A filter says how likely an email is to be spam. This one is spam, and it said 0.5, "
-            "for which cross-entropy charges 0.69. What if it had said 0.9999?",
+            "for which a loss named cross-entropy charges 0.69. What if it had said 0.9999?",
             Choose(
                 {
                     "Nearly nothing": lambda f: f["entropy_penalty"] < 0.01,
@@ -36,8 +36,9 @@ MISTAKE = Topic(
             ),
             do="Drag the probability all the way to the left.",
             change="report=0.0001",
-            why="It is −log of the probability, so each tenfold drop adds 2.3, without limit: "
-            "{entropy_penalty:.1f} at 0.0001. A confident mistake is far worse than “not sure”.",
+            why="It is −ln of the probability (the natural log), so each tenfold drop adds 2.3, "
+            "without limit: {entropy_penalty:.1f} at 0.0001. Sure and wrong is far worse than "
+            "unsure.",
             is_hidden=True,
         ),
         Step(

@@ -57,7 +57,7 @@ STEPS = (
         do="Raise the spike count to 4.",
         change="spikes=4",
         why="MSE's pull grows with the miss, so four outliers take its curve {squared:.1f}° from "
-        "the true one. Huber caps each pull at δ, and stays {huber:.2f}° away.",
+        "the true temperature. Huber caps each pull at δ, and stays {huber:.2f}° away.",
     ),
     Step(
         "",
@@ -87,7 +87,7 @@ STEPS = (
         do="Drag the spike count all the way to the right.",
         change="spikes=35",
         why="Capped pulls still add up. With {spikes} of {count} readings the outliers are the "
-        "majority, and Huber's curve ends {huber:.0f}° from the true one.",
+        "majority, and Huber's curve is typically {huber:.0f}° from the true one.",
     ),
     Step(
         "view=close",
@@ -118,7 +118,7 @@ STEPS = (
         do="Tick “The spikes are real”.",
         change="real=1",
         why="A miss costs {bills[squared]:.0f} on average with MSE's curve, and {bills[huber]:.0f} "
-        "with Huber's. Playing down outliers is right only if they are faults.",
+        "with Huber's. If large misses really cost you that much, keep MSE.",
     ),
 )
 
@@ -127,9 +127,9 @@ TOPIC = Topic(
     "What do a few outliers do to a fitted curve?",
     7,
     STEPS,
-    "Choose Huber loss when there may be a few faults. With them it does almost as well as MAE, "
-    "and without them as well as MSE, which then beats MAE. Set δ a little above an ordinary miss. "
-    "If the far points are real and costly, keep MSE.",
+    "Choose Huber loss when there may be a few faults. Like MAE, it resists them. Like MSE, it "
+    "averages the good points, so with no spikes its curve is closer than MAE's. Set δ a little "
+    "above an ordinary miss.",
     EXPLANATION,
     is_essential=True,
 )

@@ -78,8 +78,8 @@ STEPS = (
     ),
     Step(
         "error=1&losses=squared,absolute,huber&delta=2",
-        "Huber loss is MSE for misses up to δ (delta), which is 2° here. Beyond δ it goes on as a "
-        "straight line, with the slope that it has at δ. What is that slope at 10°?",
+        "MSE's slope is as large as the miss. Huber loss follows MSE up to a miss of δ (delta), "
+        "here 2°, and then goes on in a straight line. What is Huber's slope at 10°?",
         Estimate(lambda f: f["pulls"]["huber"], within=0),
         do="Drag the slider up to 10, and watch the Gradient plot.",
         change="error=10",

@@ -65,7 +65,7 @@ def draw(settings: Settings) -> Frame:
     readouts = [
         Readout(title, texts[n], "average cost of a miss", n if n in on_show else "")
         for n, title in titles.items()
-        if n in on_show or not settings["task"]
+        if not settings["task"]  # A step changes the costs, so its bills could not be compared.
     ]
     readouts.append(
         Readout("Below the curve", f"{below.mean():.0%}", f"{below.sum()} of {len(below)} points")

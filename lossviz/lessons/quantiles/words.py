@@ -44,13 +44,13 @@ STEPS = (
         ),
         do="Raise the cost of a prediction too low to 3.",
         change="low=3",
-        why="It pays to aim high. At costs of 3 to 1, the line rises until about 3 points are "
-        "below it for each one above: here {below:.0%}. The share aimed at is τ (tau).",
+        why="It pays to aim high. The line rises until about 3 points are below it for each one "
+        "above: here {below:.0%}. The share aimed at, 3 / (3 + 1) = 0.75, is called τ (tau).",
     ),
     Step(
         "tau=0.5",
-        "Quantile loss is MAE with unequal sides, whose costs stand as τ to 1 − τ. At τ = 0.5, "
-        "about half the points are below the line. What share will be below it at τ = 0.9?",
+        "Quantile loss is MAE with unequal sides. At τ = 0.9, too low costs 0.9 a unit, and too "
+        "high only 0.1. What share of the points will then be below the line?",
         Estimate(lambda f: 100 * f["below"], within=3, unit="%"),
         do="Drag τ up to 0.9.",
         change="tau=0.9",

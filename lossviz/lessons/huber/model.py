@@ -1,7 +1,7 @@
 """The spiked data sets of the Huber page, each with its own defaults and views."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,6 +40,23 @@ class Recipe:
     unit: str = ""
 
 
+RAMP = Recipe(
+    "Ramp, with room for a far point",
+    datasets.ramp,
+    degree=1,
+    delta=0.5,
+    spikes=(0, range(9)),
+    size=(6.0, even_stops(0, 10, 0.1)),
+    noise=(0.3, even_stops(0, 1, 0.01)),
+    seed=0,
+    x=Axis("x", -0.3, 10.3),
+    y_title="y",
+    views={
+        "auto": View(-1, 13, even_stops(0.1, 6.5, 0.1)),
+        "close": View(0, 8, even_stops(0.06, 1.5, 0.02)),
+        "full": View(-2, 26, even_stops(0.25, 21, 0.25)),
+    },
+)
 RECIPES = {
     "thermostat": Recipe(
         "Thermostat",
@@ -76,40 +93,18 @@ RECIPES = {
             "full": View(-4, 14, even_stops(0.1, 10.5, 0.1)),
         },
     ),
-    "line": Recipe(
-        "Line",
-        datasets.ramp,
-        degree=1,
-        delta=0.5,
+    "line": replace(
+        RAMP,
+        label="Line",
         spikes=(2, range(9)),
-        size=(6.0, even_stops(0, 10, 0.1)),
-        noise=(0.3, even_stops(0, 1, 0.01)),
-        seed=0,
         x=Axis("x", -0.1, 2.1),
-        y_title="y",
         views={
             "auto": View(0, 12, even_stops(0.1, 6.2, 0.1)),
             "close": View(1, 8, even_stops(0.06, 1.5, 0.02)),
             "full": View(-2, 18, even_stops(0.25, 12, 0.25)),
         },
     ),
-    "ramp": Recipe(
-        "Ramp, with room for a far point",
-        datasets.ramp,
-        degree=1,
-        delta=0.5,
-        spikes=(0, range(9)),
-        size=(6.0, even_stops(0, 10, 0.1)),
-        noise=(0.3, even_stops(0, 1, 0.01)),
-        seed=0,
-        x=Axis("x", -0.3, 10.3),
-        y_title="y",
-        views={
-            "auto": View(-1, 13, even_stops(0.1, 6.5, 0.1)),
-            "close": View(0, 8, even_stops(0.06, 1.5, 0.02)),
-            "full": View(-2, 26, even_stops(0.25, 21, 0.25)),
-        },
-    ),
+    "ramp": RAMP,
 }
 
 

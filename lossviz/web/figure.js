@@ -69,16 +69,23 @@ export class Figure {
     return Object.values(this.figure.marks);
   }
 
-  draw(figure) {
+  draw(figure, withWords = true) {
     this.figure = figure;
-    setText(this.title, figure.title);
-    setAttribute(this.plot, "aria-label", `${figure.title}. ${figure.description}`);
-    if (this.enlarger) setAttribute(this.enlarger, "aria-label", `Enlarge: ${figure.title}`);
     if (this.legendChanged(figure.legend)) this.drawLegend(figure.legend);
-    if (!this.size?.width) return;
-    if (figure.solid) return (this.solid ??= new Solid(this.plot, this.loadPlotly)).draw(figure.solid, this.size);
-    if (this.axesChanged(figure.axes)) this.drawAxes(figure.axes);
-    this.drawMarks();
+    if (this.size?.width && figure.solid) (this.solid ??= new Solid(this.plot, this.loadPlotly)).draw(figure.solid, this.size);
+    else if (this.size?.width) {
+      if (this.axesChanged(figure.axes)) this.drawAxes(figure.axes);
+      this.drawMarks();
+    }
+    if (withWords) this.drawWords();
+  }
+
+  drawWords() {
+    const { title, description } = this.figure;
+    setText(this.title, title);
+    setAttribute(this.plot, "aria-label", `${title}. ${description}`);
+    if (this.enlarger) setAttribute(this.enlarger, "aria-label", `Enlarge: ${title}`);
+    if (this.owesLabels) this.drawLabels();
   }
 
   drawLegend(entries) {
@@ -101,11 +108,12 @@ export class Figure {
     if (!this.box) return;
     this.drawAxes(this.figure.axes);
     this.drawMarks();
+    this.drawWords();
   }
 
   drawMarks() {
     const used = new Map([this.cloud, this.curves, this.points].map((layer) => [layer, 0]));
-    let changed = false;
+    let areLabelsStale = false; // They may wait for the other words, but not in another's colour.
     for (const mark of this.marks) {
       const layer = this.layerOf(mark);
       const tag = mark.kind === "text" ? "text" : "path";
@@ -114,14 +122,15 @@ export class Figure {
       if (node.tagName !== tag) node.replaceWith((node = element(tag, "", layer)));
       // Frames share the marks that they have in common, so most need no drawing.
       if (node.mark === mark && node.box === this.box) continue;
+      areLabelsStale ||= tag === "text" && node.mark?.style !== mark.style;
       this.drawMark(node, mark);
-      changed = true;
+      this.owesLabels = true;
     }
     for (const [layer, count] of used) {
-      changed ||= layer.children.length > count;
+      this.owesLabels ||= layer.children.length > count;
       while (layer.children[count]) layer.lastChild.remove();
     }
-    if (changed) this.drawLabels();
+    if (areLabelsStale) this.drawLabels();
   }
 
   layerOf({ kind, style }) {
@@ -145,6 +154,7 @@ export class Figure {
   }
 
   drawLabels() {
+    this.owesLabels = false;
     for (const [node, spot] of placeLabels([...this.curves.children, ...this.points.children], this.box)) {
       setText(node, spot ? node.mark.text : "");
       if (!spot) continue;

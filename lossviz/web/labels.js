@@ -7,9 +7,16 @@ const AT_END = [[1, 0], [1, 0.5], [1, -0.5], [1, 1], [1, -1], [1, 1.6], [1, -1.6
 const TRACED = new Set(["line", "arrows", "segments"]);
 const ruler = document.createElement("canvas").getContext("2d");
 
+const widths = new Map();
+document.fonts.addEventListener("loadingdone", () => widths.clear());
+
 export function textWidth(text, font) {
+  const key = `${font} ${text}`;
+  if (widths.has(key)) return widths.get(key);
+  if (widths.size > 5000) widths.clear();
   if (ruler.setFont !== font) ruler.font = ruler.setFont = font;
-  return ruler.measureText(text).width;
+  widths.set(key, ruler.measureText(text).width);
+  return widths.get(key);
 }
 
 // Which cells of a coarse grid over the plot have something drawn in them.

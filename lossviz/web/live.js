@@ -77,10 +77,10 @@ export class LiveView {
     });
   }
 
-  // Words are a quarter of a redraw's cost. If a drag drops frames, they follow ten times a second.
+  // Words and labels are much of a redraw's cost. If a drag drops frames, they follow ten times a second.
   hasTimeForWords(time) {
     const gap = time - this.lastTime;
-    if (gap > 25 && gap < WORD_TIME) this.strainedUntil = time + 5 * WORD_TIME;
+    if (gap > 25 && gap < 2 * WORD_TIME) this.strainedUntil = time + 5 * WORD_TIME;
     this.lastTime = time;
     if (this.state.live && time < this.strainedUntil && time < this.wordedAt + WORD_TIME) return false;
     this.wordedAt = time;

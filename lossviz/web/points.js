@@ -67,7 +67,7 @@ export class PointEditor {
     this.help = element("span", "", this.tools);
     // The ring moves with the hand at once. Only it and handles take a finger, so a swipe scrolls.
     this.ring = element("div", "lv-ring");
-    state.addEventListener("interrupt", () => (this.drag = null));
+    state.addEventListener("interrupt", () => this.endDrag());
   }
 
   draw(frame, isCurrent) {
@@ -98,7 +98,7 @@ export class PointEditor {
 
   listen(figure) {
     const { plot } = figure;
-    plot.onpointermove ??= (event) => (this.drag ? this.move(event) : this.hover(figure, event));
+    plot.onpointermove ??= (event) => this.drag || this.hover(figure, event);
     plot.onpointerleave ??= () => this.state.point(null);
     if (plot.onkeydown || !this.takesGestures(figure)) return;
     plot.tabIndex = 0;
@@ -139,24 +139,32 @@ export class PointEditor {
     if (!point) return;
     this.drag = { ...point, from: event, moved: Boolean(point.isSummoned) };
     figure.plot.setPointerCapture(event.pointerId);
+    addEventListener("pointermove", this.move, true); // On the window, since resting.js lets it no further.
     this.move(event);
   }
 
-  move(event) {
+  endDrag() {
+    this.drag = null;
+    removeEventListener("pointermove", this.move, true);
+  }
+
+  move = (event) => {
     const { id, figure, place, from } = this.drag;
+    if (event.pointerId !== from.pointerId) return;
     this.drag.moved ||= Math.hypot(event.clientX - from.clientX, event.clientY - from.clientY) >= 3;
     if (!this.drag.moved) return;
     const moves = [(event.clientX - from.clientX) / figure.box.width, (from.clientY - event.clientY) / figure.box.height];
     const target = place.map((share, i) => Number((share + moves[i]).toFixed(4)));
-    this.placeRing({ id, figure, place: target });
+    // Moved any sooner, the ring would have its style worked out twice in one frame.
+    requestAnimationFrame(() => this.drag && this.placeRing({ id, figure, place: target }));
     [this.chosen, this.state.hover] = [id, null];
     this.state.preview("gesture", "move", id, ...target);
-  }
+  };
 
   // With no event, the browser has taken the finger for a scroll.
   release(figure, event) {
     const moved = this.drag?.moved;
-    this.drag = null;
+    this.endDrag();
     if (moved) return this.state.commit();
     if (!event || event.button || !this.takesGestures(figure)) return;
     const point = nearest(figure, event) ?? summoned(figure, event);

@@ -27,7 +27,7 @@ export class View {
   draw(frame, withWords) {
     this.frame = frame;
     if (this.changed.order([frame.order, frame.roles])) this.arrange(frame);
-    for (const [name, figure] of this.figures) figure.draw(frame.figures[name]);
+    for (const [name, figure] of this.figures) figure.draw(frame.figures[name], false);
     this.owesWords = true;
     if (withWords) this.drawWords();
   }
@@ -35,6 +35,7 @@ export class View {
   drawWords() {
     const { frame } = this;
     this.owesWords = false;
+    for (const figure of this.figures.values()) figure.drawWords();
     this.drawCards(Object.values(frame.readouts));
     if (this.changed.listings(frame.listings)) this.drawListings(frame.listings);
     if (this.changed.code(frame.code)) this.code.replaceChildren(...frame.code.map(codeBlock));

@@ -26,13 +26,18 @@ export class Socket {
       client.reconnected(false);
       this.timer = setTimeout(() => this.open(client), 500);
     };
-    this.timer = setTimeout(reopen, LONGEST_SILENCE);
+    let heardAt = performance.now();
+    const checkSilence = () => {
+      const left = heardAt + LONGEST_SILENCE - performance.now();
+      if (left > 0) this.timer = setTimeout(checkSilence, left);
+      else reopen();
+    };
+    checkSilence();
     this.socket = new WebSocket(this.url);
     this.socket.onopen = () => client.reconnected(true);
     this.socket.onclose = reopen;
     this.socket.onmessage = ({ data }) => {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(reopen, LONGEST_SILENCE);
+      heardAt = performance.now();
       const reply = JSON.parse(data);
       if (reply.error) client.view.onproblem(reply.error);
       else if (reply.length) client.receive(reply); // An empty one is the server's heartbeat.

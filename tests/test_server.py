@@ -77,7 +77,9 @@ class Desk:
 
     def __init__(self):
         self.turns, self.jobs, self.sent = asyncio.Semaphore(1), [], []
-        self.places = asyncio.Semaphore(2)
+        self.places, self.batchers = asyncio.Semaphore(2), {}
+
+    turn = workers.Workers.turn
 
     async def frames(self, scene, requests, is_slow):
         self.jobs.append((finished := asyncio.Event(), [each.settings for each in requests]))
@@ -344,3 +346,24 @@ def test_the_frame_cache_is_bounded_in_bytes_and_holds_no_upload(monkeypatch):
     with closing(pool):
         run(play())
     assert 50_000 < sum(map(len, pool.cache.values())) <= 100_000
+
+
+def test_a_crowd_on_training_shares_jobs_and_each_gets_her_own_frames(server):
+    rates = ["0.01", "0.1", "0.5"]
+
+    def frames_of(seed):
+        with socket(server, "training") as connection:
+            connection.send(wish(1, {"seed": seed}, "lr", rates))
+            return {stop: frame for _, stop, frame in islice(answers(connection), 4)}
+
+    seeds = [str(seed) for seed in range(900, 908)]
+    with ThreadPoolExecutor(len(seeds)) as crowd:
+        for seed, got in zip(seeds, crowd.map(frames_of, seeds), strict=True):
+            for rate in rates:
+                (alone,) = render(SCENES["training"], [Request({"seed": seed, "lr": rate})])
+                assert got[rate]["state"] == alone["state"]
+                assert got[rate]["sentence"] == alone["sentence"]
+                assert (
+                    got[rate]["figures"]["fit"]["marks"]["0"]["y"]
+                    == (alone["figures"]["fit"]["marks"]["0"]["y"])
+                )

@@ -89,6 +89,7 @@ class Scene:
     # A scene that trains draws many frames at once far quicker than it draws them one by one.
     draw_together: Callable[[Sequence[Settings]], Sequence[Frame | ValueError]] | None = None
     batch: int = 8  # How many frames are worth drawing at once.
+    shares_jobs: bool = False  # If no frame can be slow, one job may draw those of many visitors.
 
     def all_controls(self, settings: Settings) -> list[Control]:
         if isinstance(settings, ReadSettings):

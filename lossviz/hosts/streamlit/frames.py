@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import pickle
 from collections.abc import Iterable
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -63,6 +64,7 @@ class Visitor:
         self.socket = socket
         self.scene = scene
         self.workers = workers
+        self.batcher = workers.batchers.get(scene.name)  # It waits for a worker on her behalf.
         self.wish = Wish([], None, 0, {})
         self.wished_now = asyncio.Event()
         self.wished_ahead = asyncio.Event()
@@ -112,7 +114,7 @@ class Visitor:
     def place(self) -> AbstractAsyncContextManager[object]:
         """Frames are chosen only once a worker is free, since a hand moves on while it waits."""
         is_slow = self.probation or are_large(self.files(self.wish))
-        return nullcontext() if is_slow else self.workers.places
+        return nullcontext() if is_slow or self.batcher else self.workers.places
 
     async def serve_now(self) -> None:
         while await self.wished_now.wait():
@@ -133,15 +135,23 @@ class Visitor:
             self.wished_ahead.clear()
             while self.wish.ahead and not self.is_untried:
                 self.waiting_turn = True
-                async with self.workers.turns, self.workers.places:
+                async with nullcontext() if self.batcher else self.workers.turn():
                     self.waiting_turn = False
                     if self.is_untried:
                         break
-                    orders = self.claim(self.wish.ahead, self.scene.batch)
-                    if len(orders) < self.scene.batch:
-                        self.wish = self.wish._replace(ahead=None)
-                    made = await self.make(orders)
+                    made = await self.make(self.claim_ahead())
                 await self.send(made)
+
+    def claim_ahead(self) -> list[Order]:
+        """In a crowd she gets a few along the whole slider, so her drag moves in longer strides."""
+        ahead: Iterable[Order] = self.wish.ahead or ()
+        if self.batcher and self.batcher.share < self.scene.batch:
+            lacking = [each for each in ahead if each.request.key not in self.claimed]
+            ahead = lacking[:: math.ceil(len(lacking) / self.batcher.share) or 1]
+        orders = self.claim(ahead, self.scene.batch)
+        if len(orders) < self.scene.batch:
+            self.wish = self.wish._replace(ahead=None)
+        return orders
 
     def claim(self, wished: Iterable[Order] | None, count: int) -> list[Order]:
         """The first few, passing over what is already coming."""

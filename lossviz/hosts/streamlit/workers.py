@@ -9,15 +9,18 @@
 import asyncio
 import multiprocessing
 import os
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
 
 from lossviz.hosts.streamlit import store, worker
+from lossviz.hosts.streamlit.batching import Batcher
 from lossviz.hosts.streamlit.pool import OutOfTimeError, Pool
 from lossviz.hosts.streamlit.worker import Drawn, LacksCopyError, Loan, Outcome
+from lossviz.lessons import SCENES
 from lossviz.lessons.your_data import uploads
 from lossviz.lessons.your_data.uploads import Upload
 from lossviz.scene.stream import Request
@@ -37,7 +40,7 @@ Files = dict[str, Upload]
 
 class Made(NamedTuple):
     frames: list[Drawn]
-    seconds: float | None  # Of the processor's time, which Windows rounds to 0. None if cached.
+    seconds: float | None  # Of the processor's time, which Windows rounds to 0. None if unknown.
 
 
 def quick_limit(frames: int) -> float:
@@ -58,6 +61,19 @@ class Workers:
         self.turns = asyncio.Semaphore(CORES)
         # A class drags through the same stops, so most of its frames have been drawn already.
         self.cache: LRUCache[tuple[str, str], bytes] = LRUCache(CACHE_BYTES, getsizeof=len)
+        self.batchers = {
+            name: Batcher(partial(self._draw_for_many, name), self.turn)
+            for name, scene in SCENES.items()
+            if scene.shares_jobs
+        }
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with self.turns, self.places:
+            yield
+
+    async def _draw_for_many(self, scene: str, requests: list[Request]) -> list[Drawn]:
+        return (await run(self.quick, FRAME_LIMIT, {}, worker.draw, scene, requests)).result
 
     async def frames(self, scene: str, requests: Sequence[Request], is_slow: bool) -> Made:
         """Raises OutOfTimeError: after a moment, unless she or her file is known to be slow."""
@@ -67,19 +83,24 @@ class Workers:
         lacking = {key: each for key, each in zip(keys, requests, strict=True) if key not in found}
         seconds = None
         if lacking:
-            job = worker.draw, scene, list(lacking.values())
-            if is_slow or are_large(files):
-                outcome = await run(self._patient(files), FRAME_LIMIT, files, *job)
-            else:
-                outcome = await run(self.quick, quick_limit(len(lacking)), files, *job)
-            fresh = {key: each.pickled for key, each in zip(lacking, outcome.result, strict=True)}
+            drawn, seconds = await self._draw(scene, list(lacking.values()), files, is_slow)
+            fresh = {key: each.pickled for key, each in zip(lacking, drawn, strict=True)}
             found.update(fresh)
-            seconds = outcome.seconds
             if not files:
                 self.cache.update(fresh)
             if len(lacking) == len(keys):
-                return Made(outcome.result, seconds)
+                return Made(drawn, seconds)
         return Made([Drawn(found[key]) for key in keys], seconds)
+
+    async def _draw(self, scene: str, requests: list[Request], files: Files, is_slow: bool) -> Made:
+        job = worker.draw, scene, requests
+        if is_slow or are_large(files):
+            outcome = await run(self._patient(files), FRAME_LIMIT, files, *job)
+        elif scene in self.batchers:
+            return Made(await self.batchers[scene].frames(requests), None)
+        else:
+            outcome = await run(self.quick, quick_limit(len(requests)), files, *job)
+        return Made(outcome.result, outcome.seconds)
 
     async def short_job(self, files: Files, job: Callable[..., Any], *arguments: Any) -> Any:
         """One that is usually as quick as a frame, such as reading a file or an export."""

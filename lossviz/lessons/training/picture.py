@@ -177,5 +177,6 @@ TRAINING = Scene(
     lead=("lr",),
     draw_together=draw_together,
     batch=100,
+    shares_jobs=True,
     opening="rescale=1",
 )

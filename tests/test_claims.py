@@ -249,12 +249,12 @@ def test_the_slice_of_real_data_agrees_with_the_curves(at):
 def test_a_confident_mistake():
     for s, frame in random_frames("classification", 60, part="mistake"):
         p = s["report"]
-        template = (
-            "The model gave #% to what then happened. Cross-entropy charges # and pulls with #; "
-            "MSE charges #, and ½ MSE pulls with #."
-        )
-        values = 100 * p, -np.log(p), 1 - p, (1 - p) ** 2, p * (1 - p) ** 2
-        check(template, frame.sentence, *values, slack=1e-12)
+        template = "The model gave #% to what then happened. Cross-entropy charges #, and MSE #."
+        sentence = frame.sentence.replace("under 0.00001", "0")
+        squared = (1 - p) ** 2 if (1 - p) ** 2 >= 1e-5 else 0
+        check(template, sentence, 100 * p, -np.log(p), squared, slack=1e-12)
+        pulls = frame.facts["entropy_gradient"], frame.facts["squared_gradient"]
+        assert pulls == approx((p - 1, -p * (1 - p) ** 2))
 
 
 def test_entropy_and_kl():

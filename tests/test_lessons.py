@@ -25,6 +25,7 @@ CLAIMS = {
     ),
     "data=skewed&loss=pinball&tau=0.9": lambda f: f["pinball"] == approx(70.11, abs=0.01),
     "joined=0&view=close": lambda f: f["clipped"] == 4,
+    "units=100&view=close": lambda f: f["clipped"] > f["count"] / 2,
     "data=sine": lambda f: f["huber"] < f["absolute"] < f["squared"],
     "data=ramp&edits=12_10_2": lambda f: f["huber"] > 0.9 * f["squared"] > 1,
     "rescale=0": lambda f: f["huber"]["reached"] > 10 * f["huber"]["wanted"],

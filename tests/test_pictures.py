@@ -75,7 +75,7 @@ def test_spikes_lost_in_the_noise_still_count_as_spikes():
 
 
 def test_penalties_opens_on_one_slider_and_reaches_the_worked_errors():
-    assert on_show(after("penalties", ""), "penalties") == ["error", "losses", "view"]
+    assert on_show(after("penalties", ""), "penalties") == ["view", "error", "losses"]
     for error, cost, pull in (0.3, 0.045, 0.3), (0.9, 0.405, 0.9), (5, 4.5, 1), (500, 499.5, 1):
         settings = after("penalties", "losses=squared,huber&delta=1", ["press", f"r = {error}"])
         frame = SCENES["penalties"].draw(settings)

@@ -32,11 +32,11 @@ def least_of(cost, low, high):
     return optimize.minimize_scalar(cost, bounds=(low, high), options={"xatol": 1e-9}).x
 
 
-def curve(name, spikes=4, delta=1, scale=1):
+def curve(name, spikes=4, delta=1, noise=0.3, seed=7):
     """Its distance from the truth, and its misses."""
-    data = datasets.thermostat(spikes)
-    y = fitted(name, data.x, scale * data.y, 3, {"delta": delta})
-    return rms(y - scale * data.truth(data.x)), y - scale * data.y
+    data = datasets.thermostat(spikes, noise=noise, seed=seed)
+    y = fitted(name, data.x, data.y, 3, {"delta": delta})
+    return rms(y - data.truth(data.x)), y - data.y
 
 
 def steadiest(kind, share=0):
@@ -180,7 +180,7 @@ ANSWERS = {
         lambda: max(CLASSIC, key=lambda label: curve(CLASSIC[label])[0]),
         lambda: np.abs(curve("squared")[1]).max() < 50 and "Join MSE's",
         lambda: curve("huber", spikes=35)[0] > 30 and "No",
-        lambda: np.mean(np.abs(curve("huber", scale=100)[1]) > 1) > 0.8 and "Most",
+        lambda: min(CLASSIC, key=lambda label: curve(CLASSIC[label], delta=1.35, noise=1)[0]),
         lambda: min(CLASSIC, key=lambda label: rms(curve(CLASSIC[label], spikes=12)[1])),
     ],
     "noise": [
@@ -274,7 +274,7 @@ def test_a_step_goes_from_predicting_through_doing_to_seeing(name, task):
         opened = guide_after(name, *actions)
         assert opened["stage"] == "predict" and not {"why", "verdict", "show"} & opened.keys()
         assert step.change or step.is_hidden, "with nothing to do, the picture is the answer"
-        answers = {"choice": opened["prediction"].get("options"), "number": ["1"], "line": [""]}
+        answers = {"choice": opened["prediction"].get("options"), "number": ["1"], "line": ["0 1"]}
         actions = answering(task, answers[opened["prediction"]["kind"]][0])
     answered = guide_after(name, *actions)
     assert answered["stage"] == ("do" if step.change else "see")
@@ -315,12 +315,19 @@ def test_what_is_no_answer_to_this_step_leaves_it_asking(answer):
     )
 
 
-def test_her_line_is_marked_against_least_squares():
+def test_huber_beats_mae_on_about_two_noisy_samples_in_three():
+    facts = [SCENES["huber"].at(f"delta=1.35&noise=1&seed={seed}").facts for seed in range(300)]
+    assert np.mean([each["huber"] < each["absolute"] for each in facts]) == approx(2 / 3, abs=0.05)
+
+
+@pytest.mark.parametrize(("name", "label"), [("squared", "MSE"), ("absolute", "MAE")])
+def test_her_line_is_told_its_nearest_fit(name, label):
     task, data = tasks(SCENES["your-data"].topics)[0], built_in("crime")
-    best = np.polynomial.Polynomial.fit(data.x, data.y, 1)
-    for lift, is_right in (0.3, True), (2, False):
-        edits = f"-1_10_{best(10) + lift:.3f}~-2_18_{best(18) + lift:.3f}"
-        assert guide_after("your-data", *answering(task, edits))["verdict"]["is_right"] == is_right
+    best = np.polynomial.Polynomial.fit(data.x, fitted(name, data.x, data.y, 1, {}), 1)
+    plot = SCENES["your-data"].at(task.step.link).plots["fit"]
+    left, right = (plot.y.place(best(plot.x.share(each)) + 0.2) for each in (0.15, 0.85))
+    verdict = guide_after("your-data", *answering(task, f"{left} {right}"))["verdict"]
+    assert verdict["text"].endswith(f"fit of {label}.")
 
 
 def test_the_route_leads_through_every_topic_to_the_summary():

@@ -23,7 +23,10 @@ FURTHEST = 8 * RESOLUTION  # From zero. Any more would not fit in 16 bits.
 
 def encode(scene: Scene, settings: Settings, frame: Frame | ValueError) -> Json:
     """Given an error for a frame, it says why there is none. The controls still work."""
-    picture = {"error": _error(frame)} if isinstance(frame, ValueError) else _picture(frame)
+    if isinstance(frame, ValueError):
+        picture = {"error": _error(frame)}
+    else:
+        picture = _picture(frame.without(settings["omit"]))
     return {**encode_controls(scene, settings), **picture, "guide": guide(scene, settings, frame)}
 
 
@@ -74,6 +77,11 @@ def _picture(frame: Frame) -> Json:
 def _listing(listing: Listing) -> Json:
     rows = [[str(cell) for cell in row] for row in listing.rows]
     return {**listing._asdict(), "rows": rows}
+
+
+def encode_plot(plot: Plot) -> Json:
+    _encode_marks([plot])
+    return _figure(plot)
 
 
 def _figure(plot: Plot) -> Json:

@@ -1,7 +1,7 @@
 """What a scene draws: plots, readouts, tables and one sentence."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from lossviz.scene.controls import MathML
@@ -44,6 +44,21 @@ class Frame:
     # Long work comes in steps. The panel asks for the next with this as the setting `resume`.
     resume: str = ""
     progress: float = 1
+
+    def without(self, omitted: str) -> Frame:
+        """Takes a list of plots, styles of marks, `cards`, or single ones such as `huber-card`."""
+        if not omitted:
+            return self
+        names = set(omitted.split(","))
+        plots = {name: plot.copy() for name, plot in self.plots.items() if name not in names}
+        for plot in plots.values():
+            plot.marks = [mark for mark in plot.marks if names.isdisjoint(mark.style.split())]
+        readouts = [
+            card
+            for card in self.readouts
+            if not card.style or names.isdisjoint(("cards", f"{card.style}-card"))
+        ]
+        return replace(self, plots=plots or self.plots, readouts=readouts)
 
 
 class NeedsAnswerError(ValueError):

@@ -8,12 +8,13 @@ from bisect import bisect
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl
 
 from lossviz.scene.controls import Control, Json, Settings, Slider
 from lossviz.scene.frame import Frame
+from lossviz.scene.polls import Poll
 from lossviz.scene.scene import Scene
-from lossviz.scene.steps import Facts, Step, Topic
+from lossviz.scene.steps import Step, Topic, joined
 
 NEAR = 0.04  # Of a slider's length: about what a thumb can tell apart.
 
@@ -29,8 +30,8 @@ def tasks(topics: tuple[Topic, ...]) -> list[Task]:
     found: list[Task] = []
     for topic in topics:
         for step in (*topic.steps, None):
-            view = step.link if step else _joined(topic.steps[-1].link, topic.steps[-1].change)
-            found.append(Task(topic, step, _joined(view, f"task={len(found) + 1}")))
+            view = step.link if step else topic.steps[-1].end
+            found.append(Task(topic, step, joined(view, f"task={len(found) + 1}")))
     return found
 
 
@@ -75,36 +76,33 @@ def _standing(scene: Scene, settings: Settings, frame: Frame | ValueError, step:
     controls = [*dict(parse_qsl(step.change)), *step.controls]
     has_strayed = _has_strayed(scene, settings, step, controls)
     standing = {"controls": controls, "plot": step.plot, "has_strayed": has_strayed}
-    outcome = _outcome(scene, settings, step)
-    if step.prediction and not outcome:
-        asking = {"prediction": step.prediction.describe(), "is_hidden": step.is_hidden}
-        return {**standing, **asking, "stage": "predict"}
+    why, poll = ending_of(scene, step)
+    answered = _answered(settings, poll) if poll else {}
+    if poll:
+        standing["prediction"] = poll.describe()
+    if poll and not answered:
+        return {**standing, "is_hidden": step.is_hidden, "stage": "predict"}
     stage = "do" if has_strayed else _stage(scene, settings, frame, step)
-    return {**standing, **outcome, "stage": stage, "do": step.do}
-
-
-def _outcome(scene: Scene, settings: Settings, step: Step) -> Json:
-    """It is empty while the step waits for her prediction."""
-    task, _, answer = settings["answer"].partition(":")
-    link = _joined(step.link, step.change)
-    if not step.prediction:
-        return _explained(step, facts_at(scene, link), link, settings)
-    if task == str(settings["task"]):
-        with suppress(ValueError):
-            link = _joined(link, urlencode(step.prediction.settings(answer)))
-            facts = facts_at(scene, link)
-            verdict = step.prediction.mark(answer, facts)
-            return {**_explained(step, facts, link, settings), "verdict": verdict._asdict()}
-    return {}
-
-
-def _explained(step: Step, facts: Facts, link: str, settings: Settings) -> Json:
-    return {"why": step.why.format_map(facts), "show": _joined(link, f"task={settings['task']}")}
+    show = joined(step.end, f"task={settings['task']}")
+    return {**standing, **answered, "stage": stage, "do": step.do, "why": why, "show": show}
 
 
 @lru_cache(maxsize=128)
-def facts_at(scene: Scene, link: str) -> Facts:
-    return scene.at(link).facts
+def ending_of(scene: Scene, step: Step) -> tuple[str, Poll | None]:
+    """Why it came out so, and the right answer. Both come from the frame that it ends on."""
+    frame = scene.at(step.end)
+    return step.why.format_map(frame.facts), step.prediction.poll(
+        frame
+    ) if step.prediction else None
+
+
+def _answered(settings: Settings, poll: Poll) -> Json:
+    """It is empty while the step waits for her prediction."""
+    task, _, answer = settings["answer"].partition(":")
+    if task == str(settings["task"]):
+        with suppress(ValueError):
+            return {"answer": answer, "verdict": poll.mark(answer)._asdict()}
+    return {}
 
 
 def _has_strayed(scene: Scene, settings: Settings, step: Step, controls: list[str]) -> bool:
@@ -122,7 +120,7 @@ def _stage(scene: Scene, settings: Settings, frame: Frame | ValueError, step: St
     if step.goal:
         return "see" if isinstance(frame, Frame) and step.goal(frame.facts) else "do"
     start = scene.read(dict(parse_qsl(step.link)))
-    end = scene.read(dict(parse_qsl(_joined(step.link, step.change))))
+    end = scene.read(dict(parse_qsl(step.end)))
     changed = dict(parse_qsl(step.change))
     left = [
         each
@@ -145,7 +143,3 @@ def _is_near(control: Control, start: float, now: float, end: float) -> bool:
     if end < start:
         stops_short = -stops_short
     return (now - start) * (end - start) > 0 and stops_short <= NEAR * len(control.stops)
-
-
-def _joined(link: str, change: str) -> str:
-    return urlencode(dict(parse_qsl(f"{link}&{change}")), safe=",")

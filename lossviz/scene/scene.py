@@ -19,7 +19,8 @@ NOTICE = Text("notice", "Notice", "", place="hidden", private=True, fleeting=Tru
 RESUME = Text("resume", "Work so far", "", place="hidden", private=True, fleeting=True)
 TASK = Count("task", "Step", 0, range(100), place="hidden", kept=True)  # guide.py reads these two.
 ANSWER = Text("answer", "Prediction", "", place="hidden", private=True, kept=True)
-COMMON = (PRESENT, NOTICE, RESUME, SHELF, TASK, ANSWER)
+OMIT = Text("omit", "Left out", "", place="hidden")  # What a step does not need: see Frame.without.
+COMMON = (PRESENT, NOTICE, RESUME, SHELF, TASK, ANSWER, OMIT)
 OF_POINTS = ("edits", "chosen")  # These name points by number, which means nothing in other data.
 
 
@@ -178,7 +179,7 @@ class Scene:
         frame = self.draw(settings)
         while frame.resume:
             frame = self.draw({**settings, "resume": frame.resume})
-        return frame
+        return frame.without(settings["omit"])
 
     def after(self, settings: Settings, action: Sequence[Any]) -> Settings:
         """The settings after one thing that a visitor has done. A refusal is a ValueError."""

@@ -53,6 +53,7 @@ export class Figure {
     this.overlay = element("svg", "lv-marks lv-overlay", this.plot);
     this.curves = element("svg", "", this.overlay);
     this.points = element("g", "", this.overlay);
+    this.above = element("div", "lv-over", this.plot); // For what others lay over the marks.
     [this.legendChanged, this.axesChanged] = [changeDetector(), changeDetector()];
     this.resizes = new ResizeObserver(([{ contentRect }]) => {
       const em = parseFloat(getComputedStyle(this.plot).fontSize);
@@ -99,7 +100,7 @@ export class Figure {
 
   drawAxes(axes) {
     const { left, top, width, height } = (this.box = drawAxes(this.axes, axes, this.size));
-    for (const layer of [this.cloud, this.overlay]) {
+    for (const layer of [this.cloud, this.overlay, this.above]) {
       layer.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
     }
   }

@@ -1,6 +1,8 @@
 // "Try this": the step that she is on. guide.py says what it asks, and marks her answers.
 
+import { AnswerForm, drawVerdict } from "./answering.js";
 import { button, changeDetector, element, mayTakeFocus } from "./dom.js";
+import { LinePlacer } from "./placing.js";
 import { markDone } from "./progress.js";
 
 /**
@@ -11,6 +13,7 @@ import { markDone } from "./progress.js";
 
 export class Guide {
   /** @type {Frame} */ frame = {};
+  /** @type {LinePlacer | undefined} */ line;
   seen = ""; // The step whose outcome she has reached. That stays on show while she plays on.
   hasChanged = changeDetector();
   isHidden = false;
@@ -38,6 +41,7 @@ export class Guide {
     this.panel.root.classList.toggle("lv-guided", Boolean(task.link));
     this.hideAnswer(Boolean(task.is_hidden));
     this.root.replaceChildren();
+    this.line?.remove();
     this.root.dataset.stage = task.stage ?? "";
     if (task.stage === "invitation") this.drawInvitation(task);
     else if (task.stage) this.drawTask(task);
@@ -93,32 +97,29 @@ export class Guide {
     const { stage, title, number, count } = task;
     const heading = element("header", "", this.root);
     element("b", "", heading, stage === "ending" ? `${title}: remember` : `${title}: step ${number} of ${count}`);
-    button(heading, "×", () => this.set("task", "0")).setAttribute("aria-label", "Leave the steps");
+    button(heading, "×", () => this.leave()).setAttribute("aria-label", "Leave the steps");
     element("p", "lv-ask", this.root, task.ask);
     if (stage === "see") this.drawOutcome(task);
     else if (task.has_strayed) this.drawWayBack(task);
     else if (stage === "predict") this.drawPrediction(task.prediction);
     else if (stage === "do") this.drawInstruction(task);
+    if (task.answer && task.prediction.kind === "line" && !task.has_strayed) this.drawHerLine(task);
     this.drawMoves(task);
   }
 
-  /** @param {{kind: string, options: string[], unit: string}} prediction */
-  drawPrediction({ kind, options, unit }) {
-    const form = element("form", `lv-predict lv-${kind}-answer`, this.root);
-    if (kind === "choice") {
-      for (const option of options) button(form, option, () => this.answer(option));
-    } else if (kind === "line") {
-      button(form, "This is my line", () => this.answer(this.frame.state.edits ?? ""), "lv-primary");
-    } else {
-      const box = Object.assign(element("input", "", form), { type: "number", step: "any", required: true });
-      box.setAttribute("aria-label", "Your prediction");
-      element("span", "", form, unit);
-      element("button", "lv-primary", form, "Predict");
-      form.onsubmit = (/** @type {Event} */ event) => {
-        event.preventDefault();
-        this.answer(box.value);
-      };
-    }
+  /** @param {import("./answering.js").Poll} poll */
+  drawPrediction(poll) {
+    const form = new AnswerForm(this.root, poll, (text) => this.answer(text));
+    form.placeOn(this.panel.live.view.figures.get("fit"));
+    this.line = form.placer;
+  }
+
+  /** @param {Task} task */
+  drawHerLine({ prediction, answer }) {
+    this.line = new LinePlacer(prediction.handles);
+    this.line.show(answer);
+    this.line.fix(true);
+    this.line.attach(this.panel.live.view.figures.get("fit"));
   }
 
   /** @param {Task} task */
@@ -136,7 +137,7 @@ export class Guide {
   /** @param {Task} task */
   drawOutcome({ verdict, why }) {
     const outcome = element("div", "lv-outcome", this.root);
-    if (verdict) element("p", `lv-verdict ${verdict.is_right ? "lv-right" : "lv-wrong"}`, outcome, verdict.text);
+    if (verdict) drawVerdict(outcome, verdict);
     element("p", "", outcome, why);
   }
 
@@ -151,6 +152,11 @@ export class Guide {
     if (stage !== "ending" || !onward) return;
     const [title, address] = onward[topic];
     linkTo(element("a", "lv-primary", moves, `Next: ${title}`), address);
+  }
+
+  leave() {
+    this.set("task", "0");
+    if (this.frame.state.omit) this.set("omit", "");
   }
 
   /** Opens a step afresh. @param {string} link */

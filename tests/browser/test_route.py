@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from lossviz import Huber, datasets, fit
 from lossviz.lessons.route import ROUTE, SUMMARY
 from lossviz.scene.guide import tasks
+from lossviz.scene.steps import Choose, Estimate, PlaceLine
 from tests.browser.actions import PHONE, click, hold, link, on_screen, shows
 from tests.harness import LAPTOP, arrive, settle, slider, visit
 from tests.lessons import PAGES
@@ -36,7 +37,7 @@ class Student:
 
     def predict(self, step, answer):
         self.reaches("predict")
-        kind = step.prediction.describe()["kind"]
+        kind = {Estimate: "number", Choose: "choice", PlaceLine: "line"}[type(step.prediction)]
         if kind == "number":
             self.guide.get_by_label("Your prediction").fill(answer)
         self.press({"number": "Predict", "choice": answer, "line": "This is my line"}[kind])
@@ -102,13 +103,15 @@ def test_a_step_is_done_by_hand_outlasts_a_reload_and_can_be_left(server, page):
     student.reaches("do")
     hold(page, "spikes")(0.5, steps=60)  # Slowly, so that it passes through the goal.
     page.mouse.up()
-    assert link(page) == {"task": "1"}, "it is brought back to the four that the words speak of"
+    assert link(page) == {"task": "1", "view": "close"}, (
+        "it is brought back to the four that the words speak of"
+    )
     student.reaches("see")
     slider(page, "spikes").press("Home")
     settle(page)
-    expect(student.guide).to_contain_text("the picture shows “MSE's”")
+    expect(student.guide).to_contain_text("the answer is “MSE's”")
     click(page, "Leave the steps")
-    assert link(page) == {"spikes": "0"}
+    assert link(page) == {"spikes": "0", "view": "close"}
 
 
 def test_a_picture_that_gives_the_answer_away_waits_for_the_prediction(server, page):

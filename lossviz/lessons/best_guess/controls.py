@@ -35,7 +35,7 @@ def guess_controls(settings: Settings) -> Iterator[Control]:
         )
         yield Choice("view", "View", "wide", {"wide": "Wide", "close": "Close-up"}, place="more")
     else:
-        yield Slider("skew", "Skew", 0.8, SKEWS)
+        yield Slider("skew", "Skew (how lopsided)", 0.8, SKEWS)
     yield Choice("loss", "Loss", "squared", catalogue.labels(LOSSES), rare=catalogue.rare(LOSSES))
     yield from catalogue.sliders([settings["loss"]])
     axis = model.value_axis(settings)

@@ -18,7 +18,7 @@ from lossviz.scene.stops import significant
 FIVE = "72 71 73 1000 72"
 MOST_READINGS = 50
 NORMAL = np.array([NormalDist().inv_cdf((i + 0.5) / 25) for i in range(25)])
-RANGES = {"wide": (40, 300), "close": (69, 76), "skewed": (30, 80)}
+RANGES = {"wide": (0, 330), "close": (69, 76), "skewed": (30, 80)}
 
 
 @lru_cache(maxsize=16)

@@ -21,6 +21,8 @@ from lossviz.scene.text import number, told_apart
 NO_SCALE = Axis("", 0, 1, ticks=())
 ROPE = 0.62  # Its height above the number line.
 HANDLE = 0.9
+SHORTEST = 0.2  # The longer side of the rope, as a share of the axis.
+LONGEST = 0.4
 
 
 def draw(settings: Settings) -> Frame:
@@ -42,10 +44,11 @@ def draw(settings: Settings) -> Frame:
         "pulls": _number_line(points, loss, guess, pulls, axis, texts["guess"]),
         "average": _average(y, fit, guess, minimum, axis, digits),
     }
+    if loss.name != "squared" and settings["data"] == "skewed":
+        plots["average"].upright("squared thin", best["squared"], f"mean, {texts['squared']}")
     readouts = [
         Readout(f"Best under {each.loss.label}", texts[name], _note(each, digits), name)
         for name, each in fits.items()
-        if name in ("squared", loss.name) or not settings["task"]  # A step needs only these.
     ]
     target = f"the {loss.best_constant}, {texts[loss.name]}"
     if guess == minimum or _ties(fit, guess, y):
@@ -111,7 +114,11 @@ def _number_line(
     at = float(axis.clip(guess))
     plot.add("line", "guide given", [at, at], [0, HANDLE])
     sides = {"up": np.sort(pulls[pulls > 0]), "down": -np.sort(-pulls[pulls < 0])}
-    scale = 0.4 * (axis.high - axis.low) / (max(abs(side.sum()) for side in sides.values()) or 1)
+    rooms = {"up": 1 - float(axis.place(at)), "down": float(axis.place(at))}
+    scale = (axis.high - axis.low) * min(
+        min(max(rooms[way], SHORTEST), LONGEST) / (abs(side.sum()) or 1e-300)
+        for way, side in sides.items()
+    )
     # The rope is tied at the guess, or as near to it as leaves room for both sides.
     knot = np.clip(
         at, axis.low - scale * sides["down"].sum(), axis.high - scale * sides["up"].sum()
@@ -132,7 +139,7 @@ def _stacked(places: Floats) -> Floats:
     """Heights for readings on the line, raised where one would hide another."""
     slots = np.rint(70 * places)
     earlier = np.tril(slots[:, None] == slots, -1).sum(axis=1)
-    return 0.04 + earlier * min(0.09, 0.4 / max(earlier.max(), 1))
+    return 0.04 + earlier * min(0.15, 0.4 / max(earlier.max(), 1))
 
 
 def _average(y: Floats, fit: Fit, guess: float, minimum: float, axis: Axis, digits: int) -> Plot:

@@ -25,9 +25,10 @@ EXPLANATION = """
     matter and the variance is finite: a median cannot tell you what a thousand meals will cost.
 """
 
+OTHERS = "pinball-card,threshold-card"
 STEPS = (
     Step(
-        "",
+        f"omit=absolute-card,huber-card,{OTHERS}",
         "A faulty thermometer reads 71, 72, 72, 73 and 1000. You must sum them up in one guess. "
         "Which guess has the least average penalty under MSE?",
         Choose(
@@ -44,7 +45,7 @@ STEPS = (
         "the rest is called an outlier, and this one has dragged the mean away from the others.",
     ),
     Step(
-        "guess=150&loss=absolute",
+        f"guess=150&loss=absolute&omit=huber-card,{OTHERS}",
         "The same readings: 71, 72, 72, 73 and 1000. Under MAE each pulls equally hard, however "
         "far away it is. Which guess has the least MAE?",
         Estimate(lambda f: f["absolute"], within=0.5),
@@ -56,7 +57,7 @@ STEPS = (
         "The outlier counts as one reading on the high side, and no more.",
     ),
     Step(
-        "view=close&loss=absolute",
+        f"view=close&loss=absolute&omit={OTHERS}",
         "Here is a close-up. Huber loss lets each reading pull with at most δ, which is 1. Where "
         "is its best guess?",
         Choose(
@@ -74,9 +75,9 @@ STEPS = (
         "{huber:.2f}, while the mean is {squared:.1f}.",
     ),
     Step(
-        "data=skewed&skew=0&loss=absolute",
-        "Now no reading is faulty. Skew spreads the high ones far out, as with incomes. Where will "
-        "the median, MAE's best guess, then be?",
+        f"data=skewed&skew=0&loss=absolute&omit=huber-card,{OTHERS}",
+        "Now no reading is faulty. Next we make them lopsided, or skewed: a few high ones spread "
+        "far out, as with incomes. Where will the median, MAE's best guess, then be?",
         Choose(
             {
                 "At the mean": lambda f: abs(f["absolute"] - f["squared"]) < 0.01,
@@ -86,6 +87,7 @@ STEPS = (
         ),
         do="Drag Skew all the way to the right.",
         change="skew=1",
+        plot="average",
         why="The median is {absolute:.1f}, and the high readings lift the mean to {squared:.1f}. "
         "Neither is wrong: the median is the typical value. But only the mean pay, times "
         "the staff, gives a whole payroll.",

@@ -27,9 +27,7 @@ def draw_mistake(settings: Settings) -> Frame:
     report = settings["report"]
     given = Axis("Probability given to what happened", -0.02, 1.02)
     penalty = Plot("Penalty", given, Axis("", -0.3, 10))
-    pull = Plot(
-        "Gradient, against the model's raw score", given, Axis("", -0.03, 1.1), role="beside"
-    )
+    pull = Plot("Gradient: how hard training is pulled", given, Axis("", -0.03, 1.1), role="beside")
     readouts = []
     facts = {}
     for style, name, score, factor in SCORES:
@@ -40,16 +38,18 @@ def draw_mistake(settings: Settings) -> Frame:
         pull.curve(style, sigmoid(LOGITS), -score.gradient(LOGITS, 1), halved, near=0.45)
         penalty.dots(f"{style} big", report, cost)
         pull.dots(f"{style} big", report, -slope)
-        readouts.append(Readout(name, f"costs {number(cost, 4)}", "for this one prediction", style))
+        readouts.append(Readout(name, f"costs {_spelled(cost)}", "for this one prediction", style))
     penalty.description = "Cross-entropy grows without bound; MSE stops at 1."
     pull.description = "For a confident mistake cross-entropy's nears 1, and MSE's 0."
     sentence = (
         f"The model gave {100 * report:g}% to what then happened. Cross-entropy charges "
-        f"{number(facts['entropy_penalty'])} and pulls with {number(-facts['entropy_gradient'])}; "
-        f"MSE charges {number(facts['squared_penalty'], 4)}, "
-        f"and ½ MSE pulls with {number(-facts['squared_gradient'])}."
+        f"{_spelled(facts['entropy_penalty'])}, and MSE {_spelled(facts['squared_penalty'])}."
     )
     return Frame({"penalty": penalty, "gradient": pull}, readouts, sentence, facts)
+
+
+def _spelled(cost: float) -> str:
+    return number(cost, 4) if cost >= 1e-5 else "under 0.00001"
 
 
 def score_controls() -> Iterator[Control]:

@@ -40,7 +40,7 @@ def _controls_for(data: str, view: str, scale: int) -> list[Control]:
         Slider("delta", DELTA.label, recipe.delta, stops, allowed=_allowed_deltas(scale)),
         Count("spikes", "Spike count (outliers)", *recipe.spikes),
         Slider("size", "Spike size", *recipe.size, place="more"),
-        Slider("noise", "Noise σ", *recipe.noise, place="more"),
+        Slider("noise", "Noise", *recipe.noise, place="more"),
         Switch("joined", "Subtract δ/2 in the formula", True, place="more"),
         Several("hide", "Hidden curves", [], catalogue.labels(catalogue.CLASSIC), place="hidden"),
         Switch("real", "The spikes are real", False, place="more"),

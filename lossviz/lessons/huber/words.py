@@ -32,9 +32,10 @@ EXPLANATION = """
     have normal noise but a few could have come from anywhere. The mean trusts them all, and the
     median wastes the good ones. This loss has the smallest variance in the worst such case.
 
-    Choose δ about the size of the noise you trust, in the units of y. *Suggest δ*, under *More
-    controls*, measures the noise and multiplies it by 1.345, which keeps 95% of MSE's efficiency on
-    normal noise. A huge δ gives MSE again, and a tiny one gives nearly the MAE fit.
+    Choose δ about the size of the noise you trust, in the units of y. No one δ suits all data:
+    [multiply y by 100](?units=100&view=close), and most readings are treated as outliers. *Suggest
+    δ*, under *More controls*, measures the noise and multiplies it by 1.345, which keeps 95% of
+    MSE's efficiency on normal noise. A huge δ gives MSE again, and a tiny one nearly the MAE fit.
 
     **This assumes** that the outliers are faults and not signal, that they are a minority, that
     they are [far in y and not in x](?data=ramp&edits=12_10_2), and that the polynomial can follow
@@ -44,9 +45,9 @@ EXPLANATION = """
 
 STEPS = (
     Step(
-        "spikes=0",
-        "Each loss bends a curve until its average penalty on 60 temperatures is least. Next, a "
-        "faulty sensor adds a few spikes: outliers of 120°. Whose curve will they drag furthest?",
+        "spikes=0&view=close",
+        "Each loss bends a curve to fit 60 noisy readings of the true temperature, drawn in grey. "
+        "Next, a faulty sensor adds spikes: outliers of 120°. Whose curve will they drag furthest?",
         Choose(
             {
                 "MSE's": lambda f: f["squared"] > max(f["absolute"], f["huber"]),
@@ -90,20 +91,21 @@ STEPS = (
         "majority, and Huber's curve is typically {huber:.0f}° from the true one.",
     ),
     Step(
-        "view=close",
-        "With δ = 1, only the 4 outliers miss by more than δ. Multiply every number by 100, so "
-        "that 72 becomes 7,200, and keep δ = 1. Which readings then miss by more than δ?",
+        "view=close&delta=1.35",
+        "MAE resists the spikes too, so why use Huber? Next, the good readings become noisier. Whose "
+        "curve will stay nearest to the true one?",
         Choose(
             {
-                "Still only the outliers": lambda f: f["clipped"] == f["spikes"],
-                "None": lambda f: f["clipped"] == 0,
-                "Most of them": lambda f: f["clipped"] > f["count"] / 2,
+                "MSE's": lambda f: f["squared"] < min(f["absolute"], f["huber"]),
+                "MAE's": lambda f: f["absolute"] < min(f["squared"], f["huber"]),
+                "Huber's": lambda f: f["huber"] < min(f["squared"], f["absolute"]),
             }
         ),
-        do="Under Units of y, choose × 100.",
-        change="units=100",
-        why="δ is in the data's units, so no one δ suits all data. Now {clipped} of the {count} "
-        "readings are treated as outliers, and Huber has become almost plain MAE.",
+        do="Raise the noise to 1.",
+        change="noise=1",
+        why="MAE asks only which side each reading is on. Within δ, Huber also uses how far off it "
+        "is, so more of the noise cancels: {huber:.2f}° against {absolute:.2f}°. It wins on about "
+        "two samples in three.",
     ),
     Step(
         "spikes=12",
@@ -128,8 +130,8 @@ TOPIC = Topic(
     7,
     STEPS,
     "Choose Huber loss when there may be a few faults. Like MAE, it resists them. Like MSE, it "
-    "averages the good points, so with no spikes its curve is closer than MAE's. Set δ a little "
-    "above an ordinary miss.",
+    "averages the good points, so on noisy data its curve is usually closer than MAE's. Set δ a "
+    "little above an ordinary miss, in the units of your data.",
     EXPLANATION,
     is_essential=True,
 )

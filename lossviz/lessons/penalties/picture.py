@@ -15,9 +15,10 @@ from lossviz.scene.stops import even_stops
 from lossviz.scene.text import number
 
 FORECAST = 25
-FAR = (15, 20, 30, 50, 100, 200, 300, 400, 500)
+WEATHER = 15  # No forecast misses by more.
 NEAR = (*even_stops(0.1, 2, 0.1), *even_stops(2.2, 12, 0.2))
-ERRORS = tuple(sorted([0, *NEAR, *FAR, *(-each for each in NEAR + FAR)]))
+NEAR_ERRORS = tuple(sorted([0, *NEAR, *(-each for each in NEAR)]))
+FAR_ERRORS = even_stops(-500, 500, 5)
 VIEWS = {
     "close": loss_axes(4, 5, 2.5),
     "wide": loss_axes(12.5, 60, 12.5),
@@ -27,7 +28,11 @@ WORKED = {0.3: "close", 0.9: "close", 5: "wide", 500: "far"}
 
 
 def penalty_controls(settings: Settings) -> Iterator[Control]:
-    yield Slider("error", "Miss, or residual (°)", -10.0, ERRORS)
+    yield Choice(
+        "view", "View", "wide", {"close": "Close-up", "wide": "Wide", "far": "Far"}, place="more"
+    )
+    errors = FAR_ERRORS if settings["view"] == "far" else NEAR_ERRORS
+    yield Slider("error", "Miss, or residual (°)", -10.0, errors, allowed=(-500, 500))
     yield Several(
         "losses",
         "Losses",
@@ -36,9 +41,6 @@ def penalty_controls(settings: Settings) -> Iterator[Control]:
         catalogue.rare(LOSSES),
     )
     yield from catalogue.sliders(settings["losses"], delta=2)
-    yield Choice(
-        "view", "View", "wide", {"close": "Close-up", "wide": "Wide", "far": "Far"}, place="more"
-    )
 
 
 def draw(settings: Settings) -> Frame:
@@ -87,7 +89,7 @@ def _point_out_far_sizes(plot: Plot, losses: dict[str, Loss], settings: Settings
 def _sentence(error: float, costs: dict[str, float], ratios: dict[str, float]) -> str:
     if error == 0:
         return f"Forecast {FORECAST}°, outcome {FORECAST}°: that costs nothing under any loss."
-    is_weather = abs(error) < FAR[0]
+    is_weather = abs(error) < WEATHER
     story = f"Forecast {FORECAST}°, outcome {number(FORECAST - error, 8)}°: " if is_weather else ""
     miss = f"{number(abs(error), 6)}° too {'low' if error < 0 else 'high'}"
     prices = [

@@ -59,7 +59,7 @@ STEPS = (
         "large costs {ratios[absolute]:.0f} times as much.",
     ),
     Step(
-        "error=1&losses=squared,absolute",
+        "error=1&losses=squared,absolute&omit=cards",
         "A model learns by nudging its forecasts to lower the penalty. The steeper the penalty, "
         "the harder a miss pulls it. That slope is the gradient. Whose pull grows with the miss?",
         Choose(
@@ -77,7 +77,7 @@ STEPS = (
         plot="gradient",
     ),
     Step(
-        "error=1&losses=squared,absolute,huber&delta=2",
+        "error=1&losses=squared,absolute,huber&delta=2&omit=cards",
         "MSE's slope is as large as the miss. Huber loss follows MSE up to a miss of δ (delta), "
         "here 2°, and then goes on in a straight line. What is Huber's slope at 10°?",
         Estimate(lambda f: f["pulls"]["huber"], within=0),

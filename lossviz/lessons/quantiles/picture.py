@@ -43,7 +43,7 @@ def draw(settings: Settings) -> Frame:
         "absolute": "Median (MAE)",
         "squared": "Mean (MSE)",
     }
-    on_show = ["pinball"] if settings["fan"] or settings["task"] else list(fits)
+    on_show = ["pinball"] if settings["fan"] else list(fits)
     for name in on_show:
         label = f"τ = {number(loss.tau)}" if name == "pinball" else titles[name].split()[0]
         plot.curve(name, x, fits[name].predict(x), label, near=0.7 if name == "absolute" else 1)
@@ -51,12 +51,9 @@ def draw(settings: Settings) -> Frame:
     sliced, at_slice = slice_plot(data, points, fits, settings["at"], loss.tau, story.y)
     penalty = loss_plots({"pinball": loss}, loss_axes(story.reach, story.reach, 1), named=False)
     plots = {"fit": plot, "slice": sliced, "penalty": penalty["penalty"]}
-    if settings["task"]:  # The steps need neither the slice nor the truth.
-        del plots["slice"]
-    else:
-        _mark_slice(plot, settings["at"])
-        if data.quantile:
-            plot.curve("truth", x, data.quantile(x, loss.tau), "true quantile", near=0.3)
+    _mark_slice(plot, settings["at"])
+    if data.quantile:
+        plot.curve("truth", x, data.quantile(x, loss.tau), "true quantile", near=0.3)
 
     on = on_curve(points, quantile)
     below = (quantile.residuals > 0) & ~on
@@ -65,7 +62,6 @@ def draw(settings: Settings) -> Frame:
     readouts = [
         Readout(title, texts[n], "average cost of a miss", n if n in on_show else "")
         for n, title in titles.items()
-        if not settings["task"]  # A step changes the costs, so its bills could not be compared.
     ]
     readouts.append(
         Readout("Below the curve", f"{below.mean():.0%}", f"{below.sum()} of {len(below)} points")
@@ -92,9 +88,9 @@ def draw(settings: Settings) -> Frame:
 
 
 def _mark_slice(plot: Plot, at: float) -> None:
-    plot.upright("guide handle given", at)
-    plot.dots("yours big handle given", at, plot.y.high, np.array([SLICE]))
-    plot.text("yours handle given", at, plot.y.share(0.97), "slice")
+    plot.upright("slice guide handle given", at)
+    plot.dots("slice yours big handle given", at, plot.y.high, np.array([SLICE]))
+    plot.text("slice yours handle given", at, plot.y.share(0.97), "slice")
 
 
 def _fan(plot: Plot, points: Points, x: Floats, chosen: float) -> int:

@@ -30,9 +30,11 @@ EXPLANATION = """
     (1982), in the public domain and taken from the statsmodels package.
 """
 
+# A step changes the costs, so the cards could not be compared.
+PLAIN = "omit=slice,truth,squared,absolute,cards"
 STEPS = (
     Step(
-        "by=costs&low=1&high=1",
+        f"by=costs&low=1&high=1&{PLAIN}",
         "You predict house prices. So far, too low and too high cost you the same. If a "
         "prediction that is too low costs 3 times as much, where will the cheapest line go?",
         Choose(
@@ -48,7 +50,7 @@ STEPS = (
         "above: here {below:.0%}. The share aimed at, 3 / (3 + 1) = 0.75, is called τ (tau).",
     ),
     Step(
-        "tau=0.5",
+        f"tau=0.5&{PLAIN}",
         "Quantile loss is MAE with unequal sides. At τ = 0.9, too low costs 0.9 a unit, and too "
         "high only 0.1. What share of the points will then be below the line?",
         Estimate(lambda f: 100 * f["below"], within=3, unit="%"),
@@ -58,7 +60,7 @@ STEPS = (
         "0.9-quantile: the price that 9 in 10 houses of each size stay under.",
     ),
     Step(
-        "data=deliveries&tau=0.5",
+        f"data=deliveries&tau=0.5&{PLAIN}",
         "A shop promises a delivery time, and wants to be late only about 1 time in 20. Which τ "
         "should it fit its promises with?",
         Choose(

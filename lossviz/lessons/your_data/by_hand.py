@@ -58,9 +58,17 @@ def mark_line(plot: Plot, points: Points, shown: Indices, loss: Loss) -> float:
     return float(loss.value(without_rounding(points, misses)).mean())
 
 
-def beside_the_best(score: float, points: Points, judge: Fit) -> tuple[Readout, str, float]:
+def _best_line(points: Points, judge: Fit) -> Fit:
     degree = 1 if np.ptp(points.x) > 0 else 0
-    line = judge if points.basis.degree == degree else fit(points.x, points.y, judge.loss, degree)
+    return judge if points.basis.degree == degree else fit(points.x, points.y, judge.loss, degree)
+
+
+def least_penalty(points: Points, judge: Fit) -> float:
+    return mean_loss(points, _best_line(points, judge), judge.loss)
+
+
+def beside_the_best(score: float, points: Points, judge: Fit) -> tuple[Readout, str, float]:
+    line = _best_line(points, judge)
     best_score = mean_loss(points, line, judge.loss)
     texts = told_apart({"yours": score, "least": best_score})
     yours, least = texts["yours"], texts["least"]

@@ -170,7 +170,8 @@ def _by_hand(settings: Settings, data: Source, points: Points) -> Frame:
         f"mean, now {number(yours)}, will go no lower. Then show the optimum."
     )
     card = Readout("Your line", number(yours), f"average penalty under {loss.title}", "yours")
-    return Frame({"fit": plot}, [card], sentence, {"yours": yours}, editable=True, notice=data.note)
+    facts = {"by_hand": {"yours": yours, "least": by_hand.least_penalty(points, points.fit(loss))}}
+    return Frame({"fit": plot}, [card], sentence, facts, editable=True, notice=data.note)
 
 
 def _mark_data(

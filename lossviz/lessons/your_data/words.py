@@ -43,15 +43,23 @@ EXPLANATION = """
 
 STEPS = (
     Step(
+        "data=crime&losses=squared,absolute",
+        "Each dot is an American state, or Washington, DC. Drag the two rings to place the line "
+        "that you think fits best.",
+        PlaceLine(),
+        why="The one far point is Washington, a city among states. It lifts the MSE line, whose "
+        "slope is {squared[1]:.2f}, above most of them. MAE's slope is {absolute[1]:.2f}.",
+        is_hidden=True,
+    ),
+    Step(
         "data=crime&losses=squared&line=1&optimum=0",
-        "Each dot is an American state, or Washington, DC. Drag the line by its two rings, to "
-        "where you think that MSE is least. Each square is one squared miss.",
-        PlaceLine(lambda f: f["by_hand"]["yours"] <= 1.1 * f["by_hand"]["least"]),
-        do="Tick “Show the optimum”.",
-        change="optimum=1",
-        why="Your line's average penalty is {by_hand[yours]:.1f}, and the least is "
-        "{by_hand[least]:.1f}. The one far point lifts the MSE line above most of the states.",
-        controls=("edits",),
+        "Now think as MSE does. Each square is one squared miss of your line.",
+        None,
+        do="Drag the rings until the average penalty is within a tenth of the least possible.",
+        change="edits=-1_10_2.5~-2_20_8.8",
+        goal=lambda f: f["by_hand"]["yours"] <= 1.1 * f["by_hand"]["least"],
+        why="The least is {by_hand[least]:.1f}. The far point's square is so large that it pays "
+        "to miss many states a little, to miss that one less.",
     ),
     Step(
         "data=leverage&losses=squared,huber,tukey",

@@ -180,7 +180,7 @@ ANSWERS = {
         lambda: max(CLASSIC, key=lambda label: curve(CLASSIC[label])[0]),
         lambda: np.abs(curve("squared")[1]).max() < 50 and "Join MSE's",
         lambda: curve("huber", spikes=35)[0] > 30 and "No",
-        lambda: min(CLASSIC, key=lambda label: curve(CLASSIC[label], delta=1.35, noise=1)[0]),
+        lambda: min(CLASSIC, key=lambda label: curve(CLASSIC[label], noise=0.8)[0]),
         lambda: min(CLASSIC, key=lambda label: rms(curve(CLASSIC[label], spikes=12)[1])),
     ],
     "noise": [
@@ -190,7 +190,7 @@ ANSWERS = {
     ],
     "quantiles": [
         lambda: share_below(datasets.houses(120, 0), 0.75) > 0.7 and "Up",
-        lambda: 100 * share_below(datasets.houses(120, 0), 0.9),
+        lambda: round(100 * share_below(datasets.houses(120, 0), 0.9), -1),
         lambda: (
             share_below(datasets.deliveries(120, 0), 0.95) == approx(0.95, abs=0.02) and "τ = 0.95"
         ),
@@ -316,7 +316,7 @@ def test_what_is_no_answer_to_this_step_leaves_it_asking(answer):
 
 
 def test_huber_beats_mae_on_about_two_noisy_samples_in_three():
-    facts = [SCENES["huber"].at(f"delta=1.35&noise=1&seed={seed}").facts for seed in range(300)]
+    facts = [SCENES["huber"].at(f"noise=0.8&seed={seed}").facts for seed in range(300)]
     assert np.mean([each["huber"] < each["absolute"] for each in facts]) == approx(2 / 3, abs=0.05)
 
 

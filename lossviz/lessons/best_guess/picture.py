@@ -21,6 +21,7 @@ from lossviz.scene.text import number, told_apart
 NO_SCALE = Axis("", 0, 1, ticks=())
 ROPE = 0.62  # Its height above the number line.
 HANDLE = 0.9
+MEAN = 0.45
 SHORTEST = 0.2  # The longer side of the rope, as a share of the axis.
 LONGEST = 0.4
 
@@ -45,7 +46,8 @@ def draw(settings: Settings) -> Frame:
         "average": _average(y, fit, guess, minimum, axis, digits),
     }
     if loss.name != "squared" and settings["data"] == "skewed":
-        plots["average"].upright("squared thin", best["squared"], f"mean, {texts['squared']}")
+        plots["pulls"].dots("squared big", best["squared"], MEAN)
+        plots["pulls"].text("squared", best["squared"], MEAN, f"mean, {texts['squared']}")
     readouts = [
         Readout(f"Best under {each.loss.label}", texts[name], _note(each, digits), name)
         for name, each in fits.items()

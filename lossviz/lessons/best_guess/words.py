@@ -53,8 +53,8 @@ STEPS = (
         change="guess=72",
         plot="pulls",
         is_hidden=True,
-        why="Equal pulls balance at the middle reading, {absolute:g}, which is called the median. "
-        "The outlier counts as one reading on the high side, and no more.",
+        why="Equal pulls balance at the middle reading, {absolute:g}, which is called the median: "
+        "two pull down, two pull up, and the middle one rests. The outlier counts only as one.",
     ),
     Step(
         f"view=close&loss=absolute&omit={OTHERS}",
@@ -87,7 +87,6 @@ STEPS = (
         ),
         do="Drag Skew all the way to the right.",
         change="skew=1",
-        plot="average",
         why="The median is {absolute:.1f}, and the high readings lift the mean to {squared:.1f}. "
         "Neither is wrong: the median is the typical value. But only the mean pay, times "
         "the staff, gives a whole payroll.",

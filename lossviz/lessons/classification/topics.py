@@ -9,8 +9,9 @@ MISTAKE = Topic(
     (
         Step(
             "part=mistake&report=0.5",
-            "A filter says how likely an email is to be spam. This one is spam, and it said 0.5, "
-            "for which a loss named cross-entropy charges 0.69. What if it had said 0.9999?",
+            "A classifier sorts things into kinds: this one says how likely an email is to be "
+            "spam. For one that was, it said 0.5, and a loss named cross-entropy charged 0.69. "
+            "What if it had said 0.9999?",
             Choose(
                 {
                     "Nearly nothing": lambda f: f["entropy_penalty"] < 0.01,
@@ -20,13 +21,14 @@ MISTAKE = Topic(
             ),
             do="Drag the probability all the way to the right.",
             change="report=0.9999",
-            why="Being sure and right is almost free: {entropy_penalty:.4f}. So training raises "
-            "the probability of whatever really happened.",
+            why="Being sure and right is almost free: {entropy_penalty:.4f}. Training nudges a "
+            "classifier to lower its penalty, so it raises the probability of what happened.",
+            is_hidden=True,
         ),
         Step(
             "part=mistake&report=0.5",
             "Now the filter is sure and wrong: it gives this spam a probability of nearly 0. MSE "
-            "would charge about 1, the square of the miss. What does cross-entropy charge?",
+            "(not halved here) would charge about 1. What does cross-entropy charge?",
             Choose(
                 {
                     "Nearly nothing": lambda f: f["entropy_penalty"] < 0.01,
@@ -43,8 +45,8 @@ MISTAKE = Topic(
         ),
         Step(
             "part=mistake&report=0.001",
-            "The filter gave this spam 0.001. Training makes small improvements, so suppose that "
-            "it tries 0.01, ten times as much. Which penalty falls by more than 10%?",
+            "The filter gave this spam 0.001. Training moves it a little, to 0.01, which is "
+            "still badly wrong. Which penalty falls by more than 10%?",
             Choose(
                 {
                     "Only cross-entropy": lambda f: (

@@ -77,7 +77,7 @@ def _backdrop(sampled: Sample, view: str, hidden: tuple[str, ...], real: bool) -
     plot.description = f"{len(sampled.points.x)} readings, the truth, and each loss's best curve."
     plot.legend += [("dots", "data under small", "reading"), ("crosses", "beyond", "beyond δ")]
     truth = scale * sampled.data.truth(sampled.grid)
-    plot.curve("truth", sampled.grid, truth, "baseline" if real else "true curve", near=0.1)
+    plot.curve("truth", sampled.grid, truth, "without spikes" if real else "true curve", near=0.1)
     rivals = {name: loss for name, loss in RIVALS.items() if name not in hidden}
     for (name, loss), near in zip(rivals.items(), (0.33, 0.6), strict=False):
         plot.curve(name, sampled.grid, sampled.curve(sampled.points.fit(loss)), loss.label, near)

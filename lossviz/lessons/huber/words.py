@@ -46,7 +46,7 @@ EXPLANATION = """
 STEPS = (
     Step(
         "spikes=0&view=close",
-        "Each loss bends a curve to fit 60 noisy readings of the true temperature, drawn in grey. "
+        "Each loss bends a curve to fit 60 noisy readings of the true temperature (grey). "
         "Next, a faulty sensor adds spikes: outliers of 120°. Whose curve will they drag furthest?",
         Choose(
             {
@@ -91,9 +91,9 @@ STEPS = (
         "majority, and Huber's curve is typically {huber:.0f}° from the true one.",
     ),
     Step(
-        "view=close&delta=1.35",
-        "MAE resists the spikes too, so why use Huber? Next, the good readings become noisier. Whose "
-        "curve will stay nearest to the true one?",
+        "view=close",
+        "MAE resists the spikes too, so why use Huber? Next, the good readings become noisier. "
+        "Whose curve will stay nearest to the true one?",
         Choose(
             {
                 "MSE's": lambda f: f["squared"] < min(f["absolute"], f["huber"]),
@@ -101,11 +101,11 @@ STEPS = (
                 "Huber's": lambda f: f["huber"] < min(f["squared"], f["absolute"]),
             }
         ),
-        do="Raise the noise to 1.",
-        change="noise=1",
+        do="Raise the noise to 0.8.",
+        change="noise=0.8",
         why="MAE asks only which side each reading is on. Within δ, Huber also uses how far off it "
-        "is, so more of the noise cancels: {huber:.2f}° against {absolute:.2f}°. It wins on about "
-        "two samples in three.",
+        "is, so more of the noise cancels: {huber:.2f}° against {absolute:.2f}°. With a new "
+        "set of readings, it wins about two times in three.",
     ),
     Step(
         "spikes=12",

@@ -41,8 +41,8 @@ READING = """
 STEPS = (
     Step(
         "error=1&losses=squared",
-        "A forecast misses by 1°. Mean squared error (MSE) squares a miss, and here halves it too, "
-        "so the penalty is 0.5. How many times as large is it for a miss of 10°?",
+        "A forecast misses by 1°. Mean squared error (MSE) squares a miss. Here it is halved too, "
+        "for a tidy slope, so its penalty is 0.5. How many times as large is it for a 10° miss?",
         Estimate(lambda f: f["ratios"]["squared"], within=0, unit="×"),
         do="Drag the slider up to 10.",
         change="error=10",
@@ -60,8 +60,8 @@ STEPS = (
     ),
     Step(
         "error=1&losses=squared,absolute&omit=cards",
-        "A model learns by nudging its forecasts to lower the penalty. The steeper the penalty, "
-        "the harder a miss pulls it. That slope is the gradient. Whose pull grows with the miss?",
+        "A model is a rule for forecasting, which learns by lowering its penalty. The steeper that, "
+        "the harder a miss pulls. The slope is the gradient. Whose pull grows with the miss?",
         Choose(
             {
                 "Only MSE's": lambda f: f["pulls"]["squared"] > 1 >= f["pulls"]["absolute"],

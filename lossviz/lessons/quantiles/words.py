@@ -52,12 +52,12 @@ STEPS = (
     Step(
         f"tau=0.5&{PLAIN}",
         "Quantile loss is MAE with unequal sides. At τ = 0.9, too low costs 0.9 a unit, and too "
-        "high only 0.1. What share of the points will then be below the line?",
-        Estimate(lambda f: 100 * f["below"], within=3, unit="%"),
+        "high only 0.1. About what share of the points will then be below the line?",
+        Estimate(lambda f: 100 * f["tau"], within=3, unit="%"),
         do="Drag τ up to 0.9.",
         change="tau=0.9",
-        why="The line always settles with a share of about τ below it. It estimates the "
-        "0.9-quantile: the price that 9 in 10 houses of each size stay under.",
+        why="The line always settles with a share of about τ below it: here {below:.0%}. It "
+        "estimates the 0.9-quantile, the price that 9 in 10 houses of each size stay under.",
     ),
     Step(
         f"data=deliveries&tau=0.5&{PLAIN}",

@@ -12,8 +12,8 @@ from urllib.parse import parse_qsl
 
 from benchmarks import drags, mouse
 from lossviz.hosts.site.build import build
+from lossviz.lectures.programme import programme
 from lossviz.lessons import LESSONS
-from lossviz.lessons.lecture import BUILT_IN, read_lecture
 from tests.harness import DRAWN, LAPTOP, WAITING, chromium, hosting, settle, slider, track, visit
 from tests.jupyter import Notebook, jupyterlab
 from tests.network import relayed
@@ -74,7 +74,7 @@ def first_visit_to_step(browser, host, number, sentence):
 def lecture(host):
     print("| Step | Page | Picture | Live |\n|---|---|---|---|")
     times = []
-    for number, step in enumerate(read_lecture(BUILT_IN), start=1):
+    for number, step in enumerate(programme()["hour"].slides, start=1):
         lesson = LESSONS[step.scene]
         sentence = lesson.scene.draw(lesson.scene.read(dict(parse_qsl(step.link)))).sentence
         with chromium() as browser:  # A new one, which has compiled nothing.

@@ -79,6 +79,17 @@ def ramp(spikes: int = 0, size: float = 6, noise: float = 0.3, seed: int = 0) ->
     )
 
 
+def trend(spikes: int = 4, size: float = 12, noise: float = 0.35, seed: int = 0) -> Dataset:
+    """60 readings of 10 − 0.7x on [0, 10]. Its spikes lie at the right, and so tilt a line."""
+    _check(12, spikes, size, noise, seed)
+    generator = np.random.default_rng(seed)
+    x = np.linspace(0, 10, 60)
+    order = [56, 51, 58, 54, 49, 47, 59, 52, 45, 57, 43, 50]
+    return _spiked(
+        x, lambda x: 10 - 0.7 * np.asarray(x, float), generator, noise, order[:spikes], size
+    )
+
+
 def houses(count: int = 120, seed: int = 0) -> SpreadDataset:
     """Synthetic prices (thousands) by floor area (m²): skewed, and wider for larger houses."""
 

@@ -22,7 +22,7 @@ LAYERS = [
     "scene",
     "lessons",
 ]
-LAYERS += ["web", "hosts"]
+LAYERS += ["lectures", "web", "hosts"]
 PACKAGE = ROOT / "lossviz"
 MODULES = [path for path in PACKAGE.rglob("*.py") if not path.match("lossviz/__*__.py")]
 
@@ -46,7 +46,7 @@ def test_imports_run_one_way(path):
         elif name[0] == "streamlit":
             assert place[:2] == ("hosts", "streamlit") or place == ("hosts", "cli")
             assert name[1:] in ([], ["web", "cli"]), "only Streamlit's public API and its command"
-        elif place[0] not in ("tables", "hosts"):
+        elif place[0] not in ("tables", "lectures", "hosts"):
             assert name[0] in {*sys.stdlib_module_names, "numpy", "contourpy"}, (
                 "it must run in a browser"
             )

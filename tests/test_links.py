@@ -30,6 +30,7 @@ MEANINGS = {
     "/?delta=1.234&spikes=8&units=100&real=1&view=full&pulls=1": (
         "data=thermostat&size=120&noise=0.3&seed=7"
     ),
+    "/?data=trend": "delta=5&spikes=4&size=12&noise=0.35&view=auto&seed=0",
     "/penalties": (
         "error=-10&losses=squared,absolute,huber,pinball,threshold&delta=2&tau=0.75"
         "&width=3&c=5&alpha=0&view=wide"

@@ -51,6 +51,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         metavar="FILE",
         help="save the built-in steps to edit, and stop",
     )
+    parser.add_argument(
+        "--short", action="store_true", help="with --write-lecture: the 25-minute one"
+    )
     parser.add_argument("--version", action="version", version=f"lossviz {__version__}")
     options = parser.parse_args(arguments)
     try:
@@ -59,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
             return build(options.folder, options.lecture)
         if options.write_lecture:
-            return write_lecture(options.write_lecture)
+            return write_lecture(options.write_lecture, options.short)
         if options.lecture:
             use_lecture(options.lecture)
         # Sharing listens on every address, so that links to localhost in slides still open.
@@ -83,21 +86,25 @@ def main(arguments: Sequence[str] | None = None) -> None:
     cli.main(["run", str(APP), *(f"--{name}={value}" for name, value in flags.items())])
 
 
-def write_lecture(path: Path) -> None:
-    from lossviz.lessons.lecture import BUILT_IN
+def write_lecture(path: Path, is_short: bool) -> None:
+    from lossviz.lectures.essentials import essentials
+    from lossviz.lectures.programme import HOUR
+    from lossviz.lectures.writing import lecture_as_file
 
+    content = lecture_as_file(essentials()).encode() if is_short else HOUR.read_bytes()
     try:
         with path.open("xb") as file:
-            file.write(BUILT_IN.read_bytes())
+            file.write(content)
     except OSError as error:
         raise ValueError(f"cannot write {path}: {error.strerror}") from None
     print(f"Edit it, then run: lossviz --lecture {path}")
 
 
 def use_lecture(path: Path) -> None:
-    from lossviz.lessons.lecture import read_lecture
+    from lossviz.lectures.reading import read_lecture
 
-    read_lecture(path)  # A mistake is best reported now, and not in front of the class.
+    for remark in read_lecture(path).remarks:  # Better now than in front of the class.
+        print(f"{remark}.")
     os.environ["LOSSVIZ_LECTURE"] = str(path.resolve())
 
 

@@ -1,7 +1,7 @@
 // The slides file: the panel, with every frame at hand.
 
 import { patched } from "../web/client.js";
-import { CLICKER } from "../web/lecture.js";
+import { CLICKER } from "../web/clicker.js";
 import { Panel, hidesAnswers } from "../web/panel.js";
 
 const sliders = new Map(); // For each, its stops in order with their frames.

@@ -10,9 +10,10 @@ from lossviz import web
 from lossviz.lessons.lesson import Lesson
 from lossviz.scene.controls import Json, Settings
 from lossviz.scene.stream import Request, changes, compact, render
+from lossviz.scene.text import listed
 
 FOLDER = Path(__file__).parent
-TIME_LIMIT = 4  # Seconds, after which no further slider is begun. Only large uploads need so long.
+UPLOAD_SECONDS = 4  # After which no further slider is begun, since a large file would take minutes.
 
 
 def slides(lesson: Lesson, settings: Settings) -> str:
@@ -40,11 +41,15 @@ def _frames(lesson: Lesson, settings: Settings) -> list[Json]:
     frames: list[tuple[dict[str, str], Json]] = [({}, saved)]
     kept: set[str] = set()
     for slider in sliders:
-        if kept and time.monotonic() - began > TIME_LIMIT:
+        if kept and texts.get("upload") and time.monotonic() - began > UPLOAD_SECONDS:
             break
         places = [{slider["key"]: stop} for stop in slider["stops"].split()]
         frames += zip(places, render(scene, [Request(texts | p) for p in places]), strict=True)
         kept.add(slider["key"])
+    missing = [each["label"] for each in sliders if each["key"] not in kept]
+    if missing:
+        notice = f"These sliders would have taken too long to save: {listed(missing)}."
+        frames = [(place, {**frame, "notice": notice}) for place, frame in frames]
     whole = [{}, *(_without_python(frame, place, kept) for place, frame in frames)]
     return [changes(before, after) for before, after in pairwise(whole)]
 

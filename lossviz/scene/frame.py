@@ -53,10 +53,10 @@ class Frame:
         plots = {name: plot.copy() for name, plot in self.plots.items() if name not in names}
         for plot in plots.values():
             plot.marks = [mark for mark in plot.marks if names.isdisjoint(mark.style.split())]
+            plot.legend = [each for each in plot.legend if names.isdisjoint(each[1].split())]
+            plot.role = "main" if len(plots) == 1 else plot.role
         readouts = [
-            card
-            for card in self.readouts
-            if not card.style or names.isdisjoint(("cards", f"{card.style}-card"))
+            card for card in self.readouts if names.isdisjoint(("cards", f"{card.style}-card"))
         ]
         return replace(self, plots=plots or self.plots, readouts=readouts)
 

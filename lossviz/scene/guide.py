@@ -5,7 +5,6 @@ ending. At 0 she is playing freely. `answer` holds the task's number, a colon, a
 """
 
 from bisect import bisect
-from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl
@@ -80,8 +79,8 @@ def _standing(scene: Scene, settings: Settings, frame: Frame | ValueError, step:
     answered = _answered(settings, poll) if poll else {}
     if poll:
         standing["prediction"] = poll.describe()
-    if poll and not answered:
-        return {**standing, "is_hidden": step.is_hidden, "stage": "predict"}
+    if poll and "verdict" not in answered:
+        return {**standing, **answered, "is_hidden": step.is_hidden, "stage": "predict"}
     stage = "do" if has_strayed else _stage(scene, settings, frame, step)
     show = joined(step.end, f"task={settings['task']}")
     return {**standing, **answered, "stage": stage, "do": step.do, "why": why, "show": show}
@@ -97,12 +96,13 @@ def ending_of(scene: Scene, step: Step) -> tuple[str, Poll | None]:
 
 
 def _answered(settings: Settings, poll: Poll) -> Json:
-    """It is empty while the step waits for her prediction."""
     task, _, answer = settings["answer"].partition(":")
-    if task == str(settings["task"]):
-        with suppress(ValueError):
-            return {"answer": answer, "verdict": poll.mark(answer)._asdict()}
-    return {}
+    if task != str(settings["task"]):
+        return {}
+    try:
+        return {"answer": answer, "verdict": poll.mark(answer)._asdict()}
+    except ValueError as error:
+        return {"refused": {"answer": answer, "why": str(error)}}
 
 
 def _has_strayed(scene: Scene, settings: Settings, step: Step, controls: list[str]) -> bool:

@@ -47,6 +47,10 @@ class ChoicePoll:
             return Verdict(True, f"Right: “{answer}”.")
         return Verdict(False, f"You chose “{answer}”, but the answer is “{self.right}”.")
 
+    def reveal(self) -> Verdict:
+        """For someone who gave no answer."""
+        return Verdict(None, f"The answer is “{self.right}”." if self.right else "")
+
 
 @dataclass(frozen=True)
 class NumberPoll:
@@ -82,6 +86,9 @@ class NumberPoll:
         if abs(value - self.right) <= self.within * (1 + 1e-9):  # 0.8 − 0.7 is a hair over 0.1.
             return Verdict(True, f"Close enough: you said {hers}, and it is {right}.")
         return Verdict(False, f"You said {hers}, but the answer is {right}.")
+
+    def reveal(self) -> Verdict:
+        return Verdict(None, f"The answer is {self.spelled(self.right)}.")
 
 
 @dataclass(frozen=True)
@@ -125,6 +132,9 @@ class LinePoll:
     def mark(self, text: str) -> Verdict:
         return Verdict(None, f"Your line is nearest to the fit of {self.nearest(text)}.")
 
+    def reveal(self) -> Verdict:
+        return Verdict(None, "")
+
 
 Poll = ChoicePoll | NumberPoll | LinePoll
 
@@ -157,6 +167,13 @@ def write_poll(poll: Poll) -> Json:
     return {"kind": poll.kind, "fields": asdict(poll)}
 
 
-def read_poll(written: Json) -> Poll:
+def marked(written: Json, answer: str) -> Json:
+    """One person's verdict, for a page that holds the poll itself."""
     kinds = {"choice": ChoicePoll, "number": NumberPoll, "line": LinePoll}
-    return kinds[written["kind"]](**written["fields"])
+    try:
+        poll = kinds[written["kind"]](**written["fields"])
+        return (poll.mark(answer) if answer else poll.reveal())._asdict()
+    except ValueError as error:
+        return {"problem": str(error)}
+    except LookupError, TypeError, AttributeError:
+        raise ValueError("that is no poll") from None

@@ -4,6 +4,7 @@ The scripts are plain ES modules, and need no build step.
 """
 
 import json
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -12,23 +13,31 @@ from lossviz.losses import LOSSES
 from lossviz.scene.looks import look
 
 FOLDER = Path(__file__).parent
+IMPORT = re.compile(r' from "(.+)";$', re.MULTILINE)  # As in inline.js.
+SHEETS = ("marks", "controls", "layout", "guide", "lecture")
 
 
 def plotly() -> str:
     return files("plotly").joinpath("package_data", "plotly.min.js").read_text("utf-8")
 
 
-def modules(*host_modules: Path) -> dict[str, str]:
-    """The source of the panel's modules and of these, by their paths in the package."""
-    paths = [*sorted(FOLDER.glob("*.js")), *host_modules]
-    return {path.relative_to(FOLDER.parent).as_posix(): path.read_text("utf-8") for path in paths}
+def modules(path: Path) -> dict[str, str]:
+    """The source of this module and of all that it needs, by their paths in the package."""
+    found: dict[str, str] = {}
+    waiting = [path, FOLDER / "inline.js"]
+    for module in waiting:
+        name = module.resolve().relative_to(FOLDER.resolve().parent).as_posix()
+        if name not in found:
+            found[name] = module.read_text("utf-8")
+            waiting += [module.parent / relative for relative in IMPORT.findall(found[name])]
+    return found
 
 
 @cache
-def inline(*host_modules: Path) -> str:
-    """One script that holds every module, runs the last, and exports what that one does."""
-    sources = modules(*host_modules)
-    *_, name = sources
+def inline(path: Path) -> str:
+    """One script that holds this module and all that it needs, and exports its default."""
+    sources = modules(path)
+    name = next(iter(sources))
     arguments = json.dumps([sources, name]).replace("<", r"\u003c")  # No text can end a script.
     run = f"export default (await importInline(...{arguments})).default;"
     return f"{sources['web/inline.js']}\n{run}"
@@ -36,7 +45,7 @@ def inline(*host_modules: Path) -> str:
 
 @cache
 def styles() -> str:
-    sheets = (FOLDER / name for name in ("marks.css", "controls.css", "layout.css", "guide.css"))
+    sheets = (FOLDER / f"{name}.css" for name in SHEETS)
     return "\n".join([*map(_rules, LOSSES), *(each.read_text("utf-8") for each in sheets)])
 
 

@@ -2,7 +2,7 @@
 
 import { cutOff } from "./state.js";
 
-const HOST_PARAMETERS = /^(embed|slide$)/; // Streamlit's and the lecture's: no part of a view.
+const HOST_PARAMETERS = /^(embed|(slide|lecture|moved)$)/; // Streamlit's and the lecture's: no part of a view.
 
 function split(search) {
   const all = [...new URLSearchParams(search)].map((pair) => pair.map(cutOff));
@@ -13,7 +13,10 @@ function split(search) {
 const IS_EMBEDDED = parent !== window && new URLSearchParams(location.search).has("embed");
 const memory = {};
 
-// Storage is refused in some embedded pages, and what is kept then lasts only as long as the page.
+/**
+ * Storage is refused in some embedded pages, and what is kept then lasts only as long as the page.
+ * @returns {Record<string, string>}
+ */
 export function tabStorage() {
   try {
     return sessionStorage;

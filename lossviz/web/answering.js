@@ -33,9 +33,12 @@ export class AnswerForm {
 
   /** @type {(unit: string, onanswer: (text: string) => void) => void} */
   drawBox(unit, onanswer) {
-    const box = Object.assign(element("input", "", this.root), { type: "number", step: "any", required: true });
+    // Not of type "number", in which some browsers drop a comma and make 2,5 into 25.
+    const box = Object.assign(element("input", "", this.root), { type: "text", inputMode: "decimal", required: true });
     box.setAttribute("aria-label", "Your prediction");
     element("span", "", this.root, unit);
+    const flip = () => box.setRangeText(/^[-−]/.test(box.value) ? "" : "-", 0, Number(/^[-−]/.test(box.value)));
+    button(this.root, "±", flip, "lv-sign").setAttribute("aria-label", "Change the sign");
     element("button", "lv-primary", this.root, "Predict");
     this.root.onsubmit = (event) => {
       event.preventDefault();
@@ -66,6 +69,7 @@ export class AnswerForm {
 
 /** @type {(parent: HTMLElement, verdict: {is_right?: boolean | null, text: string}) => void} */
 export function drawVerdict(parent, { is_right, text }) {
+  if (!text) return;
   const verdict = element("p", "lv-verdict", parent, text);
   verdict.classList.toggle("lv-right", is_right === true);
   verdict.classList.toggle("lv-wrong", is_right === false);

@@ -18,7 +18,7 @@ export class Controls {
     const offered = guide.link ? (guide.controls ?? []) : null;
     if (this.offeredChanged(offered) || controls !== this.described) {
       this.described = controls;
-      this.arrange(this.placed(this.needed(controls, lead), offered), lead);
+      this.arrange(this.placed(this.needed(controls), offered), lead);
       this.panel.more.hidden = !this.places.more.firstChild && !buttons.length && !values.seed;
     }
     // While the answer is hidden, only the first plot has anything to show.
@@ -41,12 +41,11 @@ export class Controls {
     if ([...this.places.more.children].some(({ dataset }) => keys.has(dataset.control))) this.panel.more.open = true;
   }
 
-  // A lecture's step names its controls. By default they are the main slider and Play.
-  needed(described, lead) {
+  // A lecture's step names its controls.
+  needed(described) {
     const { only } = this.panel.host;
-    const isNeeded = ({ key, kind }) => (only.length ? only.includes(key) : key === lead || kind === "timeline");
     const inSight = (control) => (control.place === "bar" ? control : { ...control, place: "side" });
-    return only ? described.filter(isNeeded).map(inSight) : described;
+    return only ? described.filter(({ key }) => only.includes(key)).map(inSight) : described;
   }
 
   arrange(described, lead) {

@@ -36,6 +36,35 @@ export function typeset(tree) {
   return mathElement(["math", { class: "lv-math", displaystyle: "true" }, [tree]]);
 }
 
+/**
+ * @param {Element} parent
+ * @param {(string | Array)[][]} paragraphs Each is a list of texts, and of formulas to typeset.
+ */
+export function drawParagraphs(parent, paragraphs) {
+  for (const parts of paragraphs) {
+    const isFormula = parts.length === 1 && typeof parts[0] !== "string";
+    const paragraph = element("p", isFormula ? "lv-formula" : "", parent);
+    paragraph.append(...parts.map((part) => (typeof part === "string" ? part : typeset(part))));
+  }
+}
+
+/**
+ * The host sets the text's colour, and light text means a dark theme.
+ * @param {Element | null} root
+ * @param {() => void} onchange
+ */
+export function followTheme(root, onchange = () => {}) {
+  const update = () => {
+    const [red, green, blue] = getComputedStyle(root).color.match(/[\d.]+/g).map(Number);
+    root.classList.toggle("dark", red + green + blue > 384);
+    onchange();
+  };
+  for (const type of ["transitionend", "animationend"]) {
+    root.addEventListener(type, ({ target }) => target === root && root.isConnected && update());
+  }
+  if (root.isConnected) update();
+}
+
 // Writing what is already there would still cost a layout or a repaint.
 export function setAttribute(node, name, value) {
   if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);

@@ -37,7 +37,7 @@ function enlargeButton(parent, onclick) {
 }
 
 export class Figure {
-  constructor(name, loadPlotly, onenlarge) {
+  constructor(name, loadPlotly = undefined, onenlarge = undefined) {
     this.loadPlotly = loadPlotly;
     this.root = element("div", "lv-figure");
     this.root.dataset.figure = name;
@@ -48,6 +48,7 @@ export class Figure {
     this.plot = element("div", "lv-plot", this.root);
     this.plot.setAttribute("role", "img");
     this.axes = element("svg", "lv-axes", this.plot);
+    this.below = element("div", "lv-under", this.plot); // For what others lay under the marks.
     // A dense cloud of points gets a layer to itself, so that moving curves do not repaint it.
     this.cloud = element("svg", "lv-marks lv-cloud", this.plot);
     this.overlay = element("svg", "lv-marks lv-overlay", this.plot);
@@ -59,7 +60,7 @@ export class Figure {
       const em = parseFloat(getComputedStyle(this.plot).fontSize);
       this.size = { width: contentRect.width, height: contentRect.height, em };
       this.axesChanged(null);
-      this.draw(this.figure);
+      if (this.figure) this.draw(this.figure);
     });
     this.resizes.observe(this.plot);
     // Labels are measured, so they must be placed again in the font that finally shows them.
@@ -100,7 +101,7 @@ export class Figure {
 
   drawAxes(axes) {
     const { left, top, width, height } = (this.box = drawAxes(this.axes, axes, this.size));
-    for (const layer of [this.cloud, this.overlay, this.above]) {
+    for (const layer of [this.below, this.cloud, this.overlay, this.above]) {
       layer.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
     }
   }

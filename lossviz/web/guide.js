@@ -101,15 +101,17 @@ export class Guide {
     element("p", "lv-ask", this.root, task.ask);
     if (stage === "see") this.drawOutcome(task);
     else if (task.has_strayed) this.drawWayBack(task);
-    else if (stage === "predict") this.drawPrediction(task.prediction);
+    else if (stage === "predict") this.drawPrediction(task);
     else if (stage === "do") this.drawInstruction(task);
     if (task.answer && task.prediction.kind === "line" && !task.has_strayed) this.drawHerLine(task);
     this.drawMoves(task);
   }
 
-  /** @param {import("./answering.js").Poll} poll */
-  drawPrediction(poll) {
-    const form = new AnswerForm(this.root, poll, (text) => this.answer(text));
+  /** @param {Task} task */
+  drawPrediction({ prediction, refused }) {
+    const form = new AnswerForm(this.root, prediction, (text) => this.answer(text));
+    if (refused) drawVerdict(this.root, { text: refused.why });
+    if (refused && form.box) form.show(refused.answer);
     form.placeOn(this.panel.live.view.figures.get("fit"));
     this.line = form.placer;
   }

@@ -28,6 +28,7 @@ export function slider(root, control, panel) {
   root.aim = () => panel.aimAt({ key, stops, range });
   root.onpointerenter = ({ buttons }) => buttons || root.aim();
   range.onfocus = range.onpointerdown = root.aim;
+  root.stops = stops;
   root.slideTo = (stop) => {
     if (range.valueAsNumber !== stop) range.value = stop;
     showLabel(labels[stop]);

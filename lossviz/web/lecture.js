@@ -1,63 +1,189 @@
-// Walks through a lecture's steps, each in a full-screen panel of its own above the page.
+// Walks through a lecture, a click at a time, on a screen of its own above the page.
 
-import { button, element, mayTakeFocus, setText } from "./dom.js";
-import { Panel } from "./panel.js";
+import { button, element, followTheme, mayTakeFocus, setText } from "./dom.js";
+import { Invitation } from "./invitation.js";
+import { Notes } from "./notes.js";
+import { SlideView } from "./slide.js";
 
-// Clickers send one pair or the other. Up and Down are left to move a slider.
-export const CLICKER = { PageDown: 1, ArrowRight: 1, PageUp: -1, ArrowLeft: -1 };
+/**
+ * @typedef {Record<string, any>} Slide As slide.py describes it.
+ * @typedef {{lectures: Record<string, {title: string, slides: Slide[]}>, implied: string, problem: string}} Programme
+ * @typedef {{name: string, index: number, stage: string, moved?: string}} Place With the link of the view, if she has moved it.
+ * @typedef {import("../hosts/streamlit/classroom/leader.js").Leader} Leader
+ *
+ * @typedef {object} LectureHost
+ * @property {(scene: string) => object} hostFor As for a Panel.
+ * @property {(name: string, request: object) => Promise<Blob>} download
+ * @property {Leader} [leader] If the host can hold a class.
+ * @property {(place: Place | null) => void} onplace It hears null at the end.
+ * @property {(event: KeyboardEvent) => void} onkey
+ */
+
+const NO_CLASS = "A class needs a server for the phones to reach. Install lossviz, and run: lossviz --share";
 
 export class Lecture {
-  index = null;
-  panels = []; // The step on screen, and the next until it has been drawn.
+  /** @type {SlideView | undefined} */ view;
 
-  // `hostFor(scene)` is as for a Panel. `onstep(index)` hears null at the end.
-  constructor(parent, steps, hostFor, onstep) {
-    Object.assign(this, { parent, steps, hostFor, onstep });
+  /**
+   * @param {Element} parent
+   * @param {Programme} programme
+   * @param {Place} place
+   * @param {LectureHost} host
+   */
+  constructor(parent, programme, place, host) {
+    this.programme = programme;
+    this.place = place;
+    this.host = host;
+    /** @type {HTMLElement} */
+    this.root = element("div", "lv lv-lecture", parent);
+    /** @type {HTMLDialogElement} */
+    this.screen = element("dialog", "lv-slide", this.root);
+    this.screen.setAttribute("aria-label", "Lecture");
+    this.notes = new Notes(host.onkey);
+    this.heading = element("header", "lv-step", this.screen);
+    this.words = element("div", "", this.heading);
+    Object.assign(this.words, { tabIndex: -1, autofocus: mayTakeFocus(), ariaLive: "polite" });
+    this.invitation = new Invitation(this.heading, this.screen, host.leader);
+    this.body = element("div", "lv-body", this.screen);
+    this.foot = element("footer", "lv-buttons", this.screen);
+    this.notice = element("div", "lv-notice", this.foot);
+    this.notice.setAttribute("role", "alert");
+    this.classButton = button(this.foot, "Start a class", () => this.startClass());
+    this.notesButton = button(this.foot, "Notes", () => this.notes.open());
+    button(this.foot, "‹", () => this.turn(-1)).setAttribute("aria-label", "Previous step");
+    this.count = element("span", "", this.foot);
+    button(this.foot, "›", () => this.turn(1)).setAttribute("aria-label", "Next step");
+    button(this.foot, "Exit", () => this.end());
+    this.open();
   }
 
-  get panel() {
-    return this.panels.at(-1);
+  open() {
+    followTheme(this.root);
+    this.screen.onclose = () => this.end();
+    // Whatever she has touched gives the keys back, since clickers send those that a control takes.
+    this.screen.onpointerup = () =>
+      setTimeout(() => this.screen.querySelector("[type=text]:focus") ?? this.takeFocus());
+    if (this.host.leader) this.host.leader.onchange = () => this.drawClass();
+    this.go(this.place);
+    this.screen.inert = !mayTakeFocus(); // An inert dialog opens without taking it.
+    this.screen.showModal();
+    this.screen.inert = false;
   }
 
-  // Going back, a step's answer is already known.
-  go(index, isKnown = false) {
-    const step = this.steps[index];
-    if (!step) return this.end();
-    this.index = index;
-    const host = { ...this.hostFor(step.scene), only: step.controls, onpresent: () => this.end() };
-    const panel = new Panel(this.parent, host);
-    for (const undrawn of this.panels.splice(1)) undrawn.remove();
-    this.panels.push(panel);
-    panel.onpresenting = () => this.panels.splice(0, this.panels.length - 1).forEach((old) => old.remove());
-    this.drawHeading(panel, step);
-    panel.veil(Boolean(step.question) && !isKnown);
-    panel.state.replace("preset", `${step.link}&present=1`);
-    panel.drawPresenting(this.panels.length === 1);
-    this.onstep(index);
+  takeFocus() {
+    if (mayTakeFocus() && !this.screen.querySelector("select:focus")) this.words.focus({ preventScroll: true });
   }
 
-  drawHeading(panel, { caption, question }) {
-    const heading = element("header", "lv-step");
-    const words = element("h2", "", heading);
-    Object.assign(words, { tabIndex: -1, autofocus: mayTakeFocus() }).setAttribute("aria-live", "polite");
-    panel.onveil = () => setText(words, (panel.veiled && question) || caption);
-    const moves = element("div", "lv-buttons", heading);
-    button(moves, "‹", () => this.turn(-1)).setAttribute("aria-label", "Previous step");
-    element("span", "", moves, `${this.index + 1} / ${this.steps.length}`);
-    button(moves, "›", () => this.turn(1)).setAttribute("aria-label", "Next step");
-    button(moves, "Exit", () => this.end());
-    panel.root.classList.add("lv-lecture");
-    panel.screen.prepend(heading);
+  get slides() {
+    return this.programme.lectures[this.place.name].slides;
   }
 
+  get slide() {
+    return this.slides[this.place.index];
+  }
+
+  /** With no class, there are no answers to show. @param {Slide} slide */
+  stagesOf({ stages }) {
+    return stages.filter((/** @type {string} */ stage) => stage !== "answers" || this.host.leader?.isLeading);
+  }
+
+  /** @param {number} way */
   turn(way) {
-    if (way > 0 && this.panel.veiled) this.panel.veil(false);
-    else if (this.steps[this.index + way]) this.go(this.index + way, way < 0);
+    if (this.uncover()) return;
+    const { name, index, stage } = this.place;
+    const order = this.slide.stages;
+    const stages = this.stagesOf(this.slide);
+    const ahead = stages.filter((/** @type {string} */ each) => way * (order.indexOf(each) - order.indexOf(stage)) > 0);
+    const neighbour = this.slides[index + way];
+    if (ahead.length) this.go({ name, index, stage: ahead.at(way > 0 ? 0 : -1) });
+    else if (neighbour) this.go({ name, index: index + way, stage: neighbour.stages.at(way > 0 ? 0 : -1) });
+  }
+
+  /** @param {Place} place */
+  go(place) {
+    this.place = place;
+    const { slide, slides } = this;
+    if (slide !== this.view?.slide) {
+      this.view?.remove();
+      this.view = new SlideView(this.words, this.body, slide, {
+        ...this.host,
+        onanswer: () => this.go({ ...this.place, stage: "truth" }),
+        onmoved: (moved) => this.announce({ ...this.place, moved }),
+      });
+    }
+    this.view.show(place.stage, place.moved);
+    setText(this.count, `${place.index + 1} / ${slides.length}`);
+    this.notesButton.hidden = !slides.some(({ notes }) => notes);
+    this.notes.show(slide, slides[place.index + 1]);
+    this.announce(place);
+    this.drawClass();
+    if (this.screen.open) this.takeFocus();
+  }
+
+  /** @param {Place} place */
+  announce(place) {
+    this.place = place;
+    this.host.leader?.show(place, place.moved ?? null);
+    this.host.onplace(place);
+  }
+
+  /** She has saved her file. The step stays on show, wherever it now stands. @param {Programme} programme */
+  update(programme) {
+    const { slide, place } = this;
+    this.programme = programme;
+    if (!programme.lectures[place.name]) return this.end();
+    const distance = (/** @type {number} */ index) => Math.abs(index - place.index);
+    const isSame = (/** @type {Slide} */ each) =>
+      each.key === slide.key && (each.question || each.caption === slide.caption);
+    const [same] = [...this.slides.keys()]
+      .filter((i) => isSame(this.slides[i]))
+      .sort((a, b) => distance(a) - distance(b));
+    const index = same ?? Math.min(place.index, this.slides.length - 1);
+    if (JSON.stringify(this.slides[index]) === JSON.stringify(slide)) this.slides[index] = slide; // It is left as it is.
+    const { stages, key } = this.slides[index];
+    const stays = key === slide.key && stages.includes(place.stage);
+    this.go(stays ? { ...place, index } : { name: place.name, index, stage: stages[0] });
+  }
+
+  startClass() {
+    if (!this.host.leader) return setText(this.notice, NO_CLASS);
+    this.host.leader.start();
+    this.invitation.enlarge(true);
+    this.announce(this.place);
+  }
+
+  drawClass() {
+    const { leader } = this.host;
+    const problem = leader?.problem || this.programme.problem;
+    if (problem !== this.notice.textContent) this.notice.replaceChildren(...(problem ? [problem] : []));
+    this.classButton.hidden = Boolean(leader?.socket);
+    this.invitation.draw();
+    this.view?.drawClass(leader?.isLeading ? leader : undefined);
+  }
+
+  blank() {
+    this.screen.classList.toggle("lv-blank");
+  }
+
+  /** Takes away a black screen, or the large invitation. Tells whether there was one. */
+  uncover() {
+    const isBlank = this.screen.classList.contains("lv-blank");
+    const isCovered = isBlank || this.invitation.isLarge;
+    if (isBlank) this.blank();
+    else this.invitation.enlarge(false);
+    return isCovered;
   }
 
   end() {
-    if (this.index === null) return;
-    for (const panel of this.panels.splice(0)) panel.remove();
-    this.onstep((this.index = null));
+    this.remove();
+    this.host.onplace(null);
+  }
+
+  remove() {
+    this.screen.onclose = null;
+    this.screen.close();
+    if (this.host.leader) this.host.leader.onchange = () => {};
+    this.view?.remove();
+    this.root.remove();
   }
 }

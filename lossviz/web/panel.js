@@ -6,7 +6,7 @@
 // With `onward` and `linkTo(link, address)`, the last of the steps leads on to the next lesson.
 
 import { Controls } from "./controls.js";
-import { button, changeDetector, element, mayTakeFocus } from "./dom.js";
+import { button, changeDetector, element, followTheme, mayTakeFocus } from "./dom.js";
 import { enlarge } from "./enlarging.js";
 import { Guide } from "./guide.js";
 import { LiveView } from "./live.js";
@@ -20,6 +20,9 @@ export const hidesAnswers = ({ key, target, ctrlKey, metaKey, altKey }) =>
 
 export class Panel {
   veiled = false;
+  presenting = false;
+  ondraw = () => {};
+  onpresenting = () => {};
   uploads = 0; // How many have been begun.
   state = new State();
   changed = { buttons: changeDetector() };
@@ -37,10 +40,12 @@ export class Panel {
       this.present(false);
     };
     this.buildSide(element("div", "lv-side", this.screen));
-    this.buildStage(element("div", "lv-stage", this.screen));
+    const stage = element("div", "lv-stage", this.screen);
+    this.live = this.liveView(stage, host.scene);
+    this.buildStage(stage);
     this.details = (host.details ?? []).map((each) => this.buildDetails(each));
     restWhileMoving(this.state, () => [...this.root.querySelectorAll(".lv-details"), ...(host.words?.() ?? [])]);
-    this.followTheme();
+    followTheme(this.root, () => this.live.view.figures.forEach((figure) => figure.solid?.schedule()));
   }
 
   buildSide(side) {
@@ -56,8 +61,7 @@ export class Panel {
   }
 
   buildStage(stage) {
-    const { state, host } = this;
-    const live = (this.live = this.liveView(stage, host.scene));
+    const { state, live } = this;
     element("p", "lv-hidden-note", stage, "Make a prediction. H hides and reveals the answer.");
     const bar = element("div", "lv-bar");
     live.view.listings.before(bar);
@@ -91,6 +95,11 @@ export class Panel {
     this.state.addEventListener("settle", () => requestAnimationFrame(() => requestAnimationFrame(listPlots)));
   }
 
+  // A view that is presented as it is leads on to the lectures.
+  offerLectures(onclick) {
+    this.presenter.after(button(null, "Lecture or class", onclick, "lv-lectures"));
+  }
+
   // It asks for frames only while it is open and on screen.
   buildDetails({ title, scene, place, open }) {
     const box = Object.assign(element("details", "lv-details", this.root), { open });
@@ -114,6 +123,7 @@ export class Panel {
 
   draw(frame, isCurrent) {
     this.points.draw(frame, isCurrent);
+    this.ondraw();
     if (!isCurrent) return; // The controls are ahead of this frame, under the visitor's hand.
     this.values = frame.values;
     this.controls.draw(frame);
@@ -144,11 +154,10 @@ export class Panel {
   veil(isOn) {
     this.root.classList.toggle("lv-veiled", (this.veiled = isOn));
     for (const figure of this.live.view.figures.values()) figure.redraw();
-    this.onveil?.();
   }
 
   drawPresenting(isOn) {
-    if (isOn === Boolean(this.presenting)) return;
+    if (isOn === this.presenting) return;
     this.presenting = isOn;
     this.presenter.textContent = isOn ? "Exit" : "Present";
     this.root.classList.toggle("lv-presenting", isOn);
@@ -157,7 +166,7 @@ export class Panel {
     if (isOn) this.screen.showModal();
     else this.screen.open = true;
     this.screen.inert = false;
-    if (isOn) this.onpresenting?.();
+    if (isOn) this.onpresenting();
   }
 
   aimAt(slider) {
@@ -189,19 +198,6 @@ export class Panel {
       this.live.drawNotice(error.message);
       return false;
     }
-  }
-
-  // The host sets the text's colour, and light text means a dark theme.
-  followTheme() {
-    const update = () => {
-      const [red, green, blue] = getComputedStyle(this.root).color.match(/[\d.]+/g).map(Number);
-      this.root.classList.toggle("dark", red + green + blue > 384);
-      for (const figure of this.live.view.figures.values()) figure.solid?.schedule();
-    };
-    for (const type of ["transitionend", "animationend"]) {
-      this.root.addEventListener(type, ({ target }) => target === this.root && this.root.isConnected && update());
-    }
-    if (this.root.isConnected) update();
   }
 
   remove() {

@@ -2,6 +2,7 @@
 
 import { button, closeOnEscape, element, saveFile } from "./dom.js";
 import { savePicture } from "./pictures.js";
+import { codeBlock } from "./view.js";
 
 export function saveMenu(parent, panel) {
   const { host, state } = panel;
@@ -35,5 +36,19 @@ export function saveMenu(parent, panel) {
     const save = async () => saveFile(await host.download(name, state.request), name);
     button(list, label, () => panel.attempt(save));
   }
+  if (host.hasLectures) button(list, "Copy as a step", () => panel.attempt(() => copyStep(panel)));
   return listPlots;
+}
+
+// It is shown too, since a browser may refuse a copy that comes a moment after the click.
+async function copyStep({ root, host, state }) {
+  const step = await (await host.download("step.toml", state.request)).text();
+  const dialog = element("dialog", "lv-dialog", root);
+  dialog.setAttribute("aria-label", "This view as a step");
+  dialog.append(codeBlock(["Lecture step", step]));
+  element("p", "", dialog, "Paste it into your lecture's file, and write your own caption.");
+  button(dialog, "Close", () => dialog.close());
+  dialog.onclose = () => dialog.remove();
+  dialog.showModal();
+  dialog.querySelector("button").click();
 }

@@ -125,7 +125,7 @@ function card({ style, click }, onset) {
   return root;
 }
 
-function codeBlock([caption, text]) {
+export function codeBlock([caption, text]) {
   const root = element("div", "lv-code");
   element("b", "", root, caption);
   // The clipboard's newer interface needs HTTPS, which a shared laptop lacks.

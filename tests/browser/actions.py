@@ -34,9 +34,9 @@ def link(page):
     return dict(parse_qsl(urlsplit(page.url).query))
 
 
-def hold(page, key):
+def hold(page, key, within=None):
     """Presses on a slider's thumb. Gives a function that moves it to a share of its track."""
-    left, right, y, thumb = track(page, key)
+    left, right, y, thumb = track(within or page, key)
     page.mouse.move(thumb, y)
     page.mouse.down()
     return lambda share, steps=10: page.mouse.move(left + share * (right - left), y, steps=steps)
@@ -56,6 +56,14 @@ def click(page, name):
     settle(page)
 
 
+def present(page, title=None, button="Start"):
+    """The lecture of this title, or else the first that is offered."""
+    page.get_by_role("button", name="Present").click()
+    if title:
+        page.get_by_label(title).check()
+    page.get_by_role("button", name=button, exact=True).click()
+
+
 def choose(page, name):
     page.locator(".lv-side").get_by_label(name, exact=True).click()
     settle(page)
@@ -69,7 +77,7 @@ def save(page, label, folder):
     return file
 
 
-def touch(page, *places, lift=True):
+def touch(page, *places, lift=True, wait=True):
     """One finger, down at the first place and through the rest."""
     finger = page.context.new_cdp_session(page)
     for index, (x, y) in enumerate(places):
@@ -78,7 +86,8 @@ def touch(page, *places, lift=True):
         page.wait_for_timeout(30)
     if lift:
         finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    settle(page)
+    if wait:
+        settle(page)
 
 
 def on_screen(page, selector):

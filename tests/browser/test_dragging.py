@@ -186,7 +186,7 @@ def test_a_choice_carries_over_what_still_applies(server, page):
 
 def test_two_panels_share_a_page(server, page):
     visit(page, server.url)
-    sources = web.modules(ROOT / "lossviz/hosts/streamlit/socket.js")
+    sources = web.modules(ROOT / "lossviz/hosts/streamlit/mount.js")
     add_panel = """async (sources) => {
         const { base, loadPlotly } = await window.lossviz;
         const loader = new Blob([sources["web/inline.js"]], { type: "text/javascript" });

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lossviz.lessons.huber.picture import HUBER
-from tests.browser.actions import link, shows
+from tests.browser.actions import link, present, shows
 from tests.browser.test_site import go, held_python
 from tests.harness import DRAWN, settle, slider, visit
 from tests.lessons import PAGES
@@ -47,7 +47,7 @@ def says(page, words):
 
 
 def presents_the_new_lecture(page):
-    page.get_by_role("button", name="Present").click()
+    present(page)
     expect(page.locator(".lv-step h2")).to_have_text("</script>!")
     expect(page.locator(".lv-lecture")).to_contain_text("these 300 residuals")
 

@@ -3,13 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from lossviz.lectures.programme import programme
 from lossviz.lessons import LESSONS
 from lossviz.lessons.huber.picture import HUBER
-from lossviz.lessons.lecture import BUILT_IN, read_lecture
 from lossviz.scene.encoding import encode
 from lossviz.scene.guide import tasks
 from lossviz.scene.stream import Request, settings_for
-from tests.browser.actions import hold, link, notice, sentence, shows
+from tests.browser.actions import hold, link, notice, present, sentence, shows
 from tests.browser.test_site import go, held_python
 from tests.harness import BUSY, DRAWN, WAITING, slider
 from tests.lessons import PAGES, views
@@ -49,16 +49,17 @@ def test_each_step_and_linked_view_is_drawn_as_python_would(site, page, path):
         assert page.url.partition("?")[2] == frame["link"]
 
 
-def test_each_step_of_the_lecture_is_drawn(site, page):
+@pytest.mark.parametrize("name", ["essentials", "hour"])
+def test_each_step_of_a_lecture_is_drawn(site, page, name):
     held_python(page)
     page.goto(f"{site.url}/")
-    press(page, "Present")
-    for step in read_lecture(BUILT_IN):
+    present(page, programme()[name].title)
+    for step in programme()[name].slides:
         expect(page.locator(".lv-step h2")).to_have_text(step.question or step.caption)
-        if step.question:
+        for link_shown in [step.link, step.end][: len(step.stages)]:
+            if step.scene:
+                is_answered(page, drawn(LESSONS[step.scene].scene, ["preset", link_shown]))
             page.keyboard.press("PageDown")
-        is_answered(page, drawn(LESSONS[step.scene].scene, ["preset", step.link]))
-        page.keyboard.press("PageDown")
     expect(page.locator(":modal #loading")).to_have_text("Loading Python…")
 
 

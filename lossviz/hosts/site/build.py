@@ -13,8 +13,9 @@ from lossviz.hosts.overview import OVERVIEWS
 from lossviz.hosts.site import folder, packages, pages, runtime
 from lossviz.hosts.site.packages import KATEX, Files, Package
 from lossviz.hosts.site.runtime import packed
+from lossviz.lectures.programme import Programme, describe, programme
+from lossviz.lectures.reading import read_lecture
 from lossviz.lessons import LESSONS
-from lossviz.lessons.lecture import BUILT_IN, Step, read_lecture
 from lossviz.lessons.lesson import PHRASES, Lesson
 from lossviz.lessons.route import Page, onward
 from lossviz.scene.stream import compact
@@ -22,7 +23,6 @@ from lossviz.tables.limits import MAX_BYTES, TOO_LARGE
 
 HERE = Path(__file__).parent
 VERSION = "version.txt"  # A page compares this with its own version: see boot.js.
-PAGE_MODULES = ("files", "shelter", "menu", "python", "unread", "views", "words", "site")
 WORKER_MODULES = ("files", "shelter", "worker")
 PYODIDE_NOTICE = """Pyodide is under the Mozilla Public License 2.0 (https://mozilla.org/MPL/2.0/).
 Its source is at https://github.com/pyodide/pyodide. It includes Python, whose licence follows."""
@@ -31,11 +31,11 @@ Its source is at https://github.com/pyodide/pyodide. It includes Python, whose l
 def build(target: Path, lecture: Path | None) -> None:
     try:
         folder.check(target)
-        steps = read_lecture(lecture or BUILT_IN)
+        lectures = programme(read_lecture(lecture) if lecture else None)
         packages.node_program("node")  # So that its lack is known before the work.
         borrowed = packages.borrowed()
         print("Drawing the first frames…", flush=True)
-        assets = _lessons(steps)
+        assets = _lessons(lectures)
         print("Packing Python…", flush=True)
         assets |= runtime.files(borrowed) | _typesetting(borrowed[KATEX]) | _scripts()
         files = _with_pages(assets, _licences(borrowed))
@@ -46,15 +46,16 @@ def build(target: Path, lecture: Path | None) -> None:
     print(f'python -m http.server --bind 127.0.0.1 --directory "{target}"')
 
 
-def _lessons(steps: list[Step]) -> Files:
+def _lessons(lectures: Programme) -> Files:
     """One file holds every page, so that none has to wait its turn behind Python."""
+    slides = [slide for lecture in lectures.values() for slide in lecture.slides]
     site = {
         "pages": [
             *({**page._asdict(), "scene": page.path} for page in OVERVIEWS),
-            *(pages.page(lesson, steps) for lesson in LESSONS.values()),
+            *(pages.page(lesson, slides) for lesson in LESSONS.values()),
         ],
         "onward": onward(),
-        "steps": [step._asdict() for step in steps],
+        "programme": describe(lectures),
         "phrases": PHRASES,
         "maxBytes": MAX_BYTES,
         "tooLarge": TOO_LARGE,
@@ -74,7 +75,7 @@ def _typesetting(katex: Files) -> Files:
 def _scripts() -> Files:
     return {
         # In one file, since a plain host would take half a second longer to send them one by one.
-        "site.js": web.inline(*(HERE / f"{name}.js" for name in PAGE_MODULES)).encode(),
+        "site.js": web.inline(HERE / "site.js").encode(),
         **{f"{name}.js": (HERE / f"{name}.js").read_bytes() for name in WORKER_MODULES},
         "site.css": (web.styles() + (HERE / "site.css").read_text("utf-8")).encode(),
         "plotly.bin": packed(web.plotly()),

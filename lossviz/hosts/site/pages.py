@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from markdown_it import MarkdownIt
 
-from lossviz.lessons.lecture import Step
+from lossviz.lectures.slide import Slide
 from lossviz.lessons.lesson import Lesson
 from lossviz.scene.controls import Json, Texts
 from lossviz.scene.encoding import encode_controls
@@ -20,7 +20,7 @@ MARKDOWN = MarkdownIt("js-default")
 LINK = re.compile(r"\]\(\?(\S+?)\)")  # In Markdown, to a view of the same page.
 
 
-def page(lesson: Lesson, steps: list[Step]) -> Json:
+def page(lesson: Lesson, slides: list[Slide]) -> Json:
     return {
         **lesson.describe(),
         "group": lesson.group,
@@ -30,7 +30,7 @@ def page(lesson: Lesson, steps: list[Step]) -> Json:
         "explanations": {each.part: _html(each.explanation) for each in lesson.scene.topics},
         "reading": _html(lesson.reading),
         "opening": lesson.scene.opening,
-        "views": _linked_views(lesson, steps),
+        "views": _linked_views(lesson, slides),
     }
 
 
@@ -38,13 +38,13 @@ def _html(markdown: str) -> str:
     return MARKDOWN.render(inspect.cleandoc(markdown))
 
 
-def _linked_views(lesson: Lesson, steps: list[Step]) -> list[Json]:
-    """The opening view, and those of the lesson's steps, its words and the lecture."""
+def _linked_views(lesson: Lesson, slides: list[Slide]) -> list[Json]:
+    """The opening view, and those of the lesson's steps, its words and the lectures."""
     scene = lesson.scene
     links = [scene.opening]
     links += [task.link for task in tasks(scene.topics)]
     links += [link for each in scene.topics for link in LINK.findall(each.explanation)]
-    links += [step.link for step in steps if step.scene == scene.name]
+    links += [link for each in slides if each.scene == scene.name for link in (each.link, each.end)]
     linked = [dict(parse_qsl(link, keep_blank_values=True)) for link in dict.fromkeys(links)]
     requests = [Request({}, [["preset", urlencode(texts)]]) for texts in linked]
     return _views(lesson, requests, linked)

@@ -4,7 +4,7 @@ import { Address } from "../../web/address.js";
 import { element, load, setText } from "../../web/dom.js";
 import { drawOverview } from "../../web/overview.js";
 import { Panel } from "../../web/panel.js";
-import { addLecture } from "../../web/presenting.js";
+import { Presenter } from "../../web/presenting.js";
 import { asset, scriptAt, unpacked } from "./files.js";
 import { drawMenu, followInPlace, isPlainClick } from "./menu.js";
 import { Python } from "./python.js";
@@ -96,6 +96,7 @@ function drawLesson(page, holder, signal) {
     connect: (name) => connectWithViews(python, name, viewsOf(name)),
     scene,
     loadPlotly,
+    hasLectures: true,
     linkTo,
     onward: site.onward,
     words: () => [words],
@@ -104,7 +105,7 @@ function drawLesson(page, holder, signal) {
   showNearestMeanwhile(panel, python, viewsOf(page.scene));
   const address = new Address(panel.state, page.scene, IS_FRAMED);
   keepUnreadFile(panel, python.ready, signal);
-  addLecture(panel, { ...page, steps: site.steps }, hostFor, signal);
+  new Presenter(panel, { ...page, hostFor, programme: async () => site.programme }, signal);
   addWords(words, page, panel);
   keepNoticesOnTop(holder, signal);
   signal.addEventListener("abort", () => [address, panel].forEach((each) => each.remove()));

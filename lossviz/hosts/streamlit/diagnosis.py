@@ -48,7 +48,7 @@ class AddScript:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         request = MutableHeaders(scope=scope)
-        if "text/html" not in request.get("accept", ""):
+        if "text/html" not in request.get("accept", "") or scope["path"].endswith("/join"):
             return await self.app(scope, receive, send)
         for name in "accept-encoding", "if-none-match", "if-modified-since", "range":
             del request[name]  # The page is needed whole, and as plain text.

@@ -61,7 +61,7 @@ async def download(request: HttpRequest) -> Response:
 
 
 async def _download(request: HttpRequest, scene: str, name: str) -> Response:
-    run = WORKERS.short_job if name in LESSONS[scene].exports else WORKERS.long_job
+    run = WORKERS.long_job if name.endswith((".html", ".chart")) else WORKERS.short_job
     try:
         wanted = read_request(read_json(await _Body(request).rest(MAX_MESSAGE)))
         job = run(store.named_in([wanted]), make_file, scene, name, wanted)

@@ -3,16 +3,29 @@
 import { Address } from "../../web/address.js";
 import { drawOverview } from "../../web/overview.js";
 import { Panel } from "../../web/panel.js";
-import { addLecture } from "../../web/presenting.js";
+import { Presenter } from "../../web/presenting.js";
+import { Leader } from "./classroom/leader.js";
 import { Socket } from "./socket.js";
 
 const mounted = new WeakMap();
 
-async function post(url, body) {
-  const response = await fetch(url, { method: "POST", body }).catch(() => null);
+async function request(url, options) {
+  const response = await fetch(url, options).catch(() => null);
   if (!response) throw new Error("The server cannot be reached. Nothing has changed.");
   if (!response.ok) throw new Error(await response.text());
   return response;
+}
+
+const post = (url, body) => request(url, { method: "POST", body });
+
+// Gives the lectures, as the same object for as long as they are the same.
+function watcher(base) {
+  let [known, programme] = [];
+  return async () => {
+    const text = await (await request(`${base}lectures`)).text();
+    if (text !== known) [known, programme] = [text, JSON.parse(text)];
+    return programme;
+  };
 }
 
 const linker = (base) => (link, address) => (link.href = new URL(`../${address}`, base));
@@ -21,11 +34,12 @@ function host(base, data, loadPlotly) {
   return {
     ...data,
     loadPlotly,
+    hasLectures: true,
     linkTo: linker(base),
     words: () => document.querySelectorAll(".st-key-words"),
     connect: (scene) => new Socket(`${base}frames/${scene}`),
-    download: async (name, request) =>
-      (await post(`${base}download/${data.scene}/${name}`, JSON.stringify(request))).blob(),
+    download: async (name, wanted) =>
+      (await post(`${base}download/${data.scene}/${name}`, JSON.stringify(wanted))).blob(),
     async upload(file, replaces) {
       if (file?.size > data.maxBytes) throw new Error(`${file.name}: ${data.tooLarge}`);
       const body = new Blob([JSON.stringify({ name: file?.name, replaces }), "\n", file ?? ""]);
@@ -40,7 +54,7 @@ function start(component, base, loadPlotly) {
   const entry = { panel, component, address: new Address(panel.state, data.scene), gone: new AbortController() };
   const { signal } = entry.gone;
   const stepHost = (scene) => host(base, { ...data, scene, details: [], downloads: [] }, loadPlotly);
-  addLecture(panel, data, stepHost, signal);
+  new Presenter(panel, { ...data, hostFor: stepHost, programme: watcher(base), leader: new Leader(base) }, signal);
 
   // Streamlit's words follow the settings, once these have been still for a moment.
   const report = () => entry.component.setStateValue("report", { settings: panel.state.settings });

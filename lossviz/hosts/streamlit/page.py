@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from lossviz.hosts.overview import OVERVIEWS
-from lossviz.hosts.streamlit import explanation, lecture, menu, sharing
+from lossviz.hosts.streamlit import explanation, menu, sharing
 from lossviz.lessons.lesson import PHRASES, Lesson
 from lossviz.lessons.route import START, Page, onward
 from lossviz.scene.controls import Json, Settings
@@ -62,7 +62,6 @@ def _panel(lesson: Lesson) -> Settings | None:
     st.session_state.runs = st.session_state.get("runs", 0) + 1
     data = {
         **lesson.describe(),
-        "steps": lecture.steps(),
         "onward": onward(),
         "maxBytes": MAX_BYTES,
         "tooLarge": TOO_LARGE,

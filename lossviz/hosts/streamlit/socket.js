@@ -1,53 +1,39 @@
-// A connection to frames.py. It opens on the first wish, and again when it is dropped.
+// A connection to frames.py. It opens on the first wish.
+
+import { LastingSocket } from "./lasting.js";
 
 /** @import { FrameClient } from "../../web/client.js" */
 
-const LONGEST_SILENCE = 5000; // A lost Wi-Fi signal closes nothing: the server simply goes quiet.
+const LONGEST_SILENCE = 5000; // Over two of the server's heartbeats.
 
 export class Socket {
-  /** @type {WebSocket | undefined} */ socket;
-  timer = 0;
+  /** @type {LastingSocket | undefined} */ socket;
 
   /** @param {string} url */
   constructor(url) {
-    this.url = url.replace(/^http/, "ws");
+    this.url = url;
   }
 
   /** @param {FrameClient} client */
   serve(client) {
     if (!this.socket) this.open(client);
-    else if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(client.wish()));
+    else if (this.socket.isOpen) this.socket.send(client.wish());
   }
 
   /** @param {FrameClient} client */
   open(client) {
-    const reopen = () => {
-      this.close();
-      client.reconnected(false);
-      this.timer = setTimeout(() => this.open(client), 500);
+    const listener = {
+      onopen: () => client.reconnected(true),
+      onlost: () => client.reconnected(false),
+      onmessage: (/** @type {any} */ reply) => {
+        if (reply.error) client.view.onproblem(reply.error);
+        else if (reply.length) client.receive(reply); // An empty one is the server's heartbeat.
+      },
     };
-    let heardAt = performance.now();
-    const checkSilence = () => {
-      const left = heardAt + LONGEST_SILENCE - performance.now();
-      if (left > 0) this.timer = setTimeout(checkSilence, left);
-      else reopen();
-    };
-    checkSilence();
-    this.socket = new WebSocket(this.url);
-    this.socket.onopen = () => client.reconnected(true);
-    this.socket.onclose = reopen;
-    this.socket.onmessage = ({ data }) => {
-      heardAt = performance.now();
-      const reply = JSON.parse(data);
-      if (reply.error) client.view.onproblem(reply.error);
-      else if (reply.length) client.receive(reply); // An empty one is the server's heartbeat.
-    };
+    this.socket = new LastingSocket(this.url, listener, LONGEST_SILENCE);
   }
 
   close() {
-    clearTimeout(this.timer);
-    if (!this.socket) return;
-    Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null });
-    this.socket.close();
+    this.socket?.close();
   }
 }

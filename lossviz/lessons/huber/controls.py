@@ -18,7 +18,7 @@ DATA = Choice(
     "Data",
     "thermostat",
     {name: each.label for name, each in RECIPES.items()},
-    rare=["ramp"],
+    rare=["ramp", "trend"],
     restarts=True,
 )
 VIEW = Choice("view", "View", "auto", {"auto": "Standard", "close": "Close-up", "full": "Full"})

@@ -105,6 +105,23 @@ RECIPES = {
         },
     ),
     "ramp": RAMP,
+    "trend": Recipe(
+        "Trend, for a line by eye",
+        datasets.trend,
+        degree=1,
+        delta=5.0,
+        spikes=(4, range(13)),
+        size=(12.0, even_stops(0, 14, 0.1)),
+        noise=(0.35, even_stops(0, 1, 0.01)),
+        seed=0,
+        x=Axis("x", -0.3, 10.3),
+        y_title="y",
+        views={
+            "auto": View(0, 18, even_stops(0.1, 10.5, 0.1)),
+            "close": View(2, 11, even_stops(0.05, 3, 0.05)),
+            "full": View(-5, 25, even_stops(0.2, 14, 0.2)),
+        },
+    ),
 }
 
 

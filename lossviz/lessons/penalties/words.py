@@ -41,7 +41,7 @@ READING = """
 STEPS = (
     Step(
         "error=1&losses=squared",
-        "A forecast misses by 1°. Mean squared error (MSE) squares a miss. Here it is halved too, "
+        "A forecast misses by 1°. Mean squared error (MSE) squares a miss. It is halved too, "
         "for a tidy slope, so its penalty is 0.5. How many times as large is it for a 10° miss?",
         Estimate(lambda f: f["ratios"]["squared"], within=0, unit="×"),
         do="Drag the slider up to 10.",
@@ -60,8 +60,8 @@ STEPS = (
     ),
     Step(
         "error=1&losses=squared,absolute&omit=cards",
-        "A model is a rule for forecasting, which learns by lowering its penalty. The steeper that, "
-        "the harder a miss pulls. The slope is the gradient. Whose pull grows with the miss?",
+        "A model, or forecasting rule, learns by lowering its penalty. The penalty's slope, called "
+        "the gradient, is how hard a miss pulls on it. Whose pull grows with the miss?",
         Choose(
             {
                 "Only MSE's": lambda f: f["pulls"]["squared"] > 1 >= f["pulls"]["absolute"],

@@ -42,8 +42,8 @@ def csv(settings: Settings) -> str:
     rows = file_rows(data, points)
     columns = [
         ("row", np.where(rows, rows.astype(str), "")),
-        (_escaped(data.x_name), as_written(points.x, data.x_form)),
-        (_escaped(data.y_name), as_written(points.y, data.y_form)),
+        (inert(data.x_name), as_written(points.x, data.x_form)),
+        (inert(data.y_name), as_written(points.y, data.y_form)),
     ]
     for name, each in fits.items():
         columns.append((f"{name} fit", as_written(points.y + each.residuals, data.y_form)))
@@ -121,6 +121,6 @@ def as_written(values: Floats, form: Form | None) -> np.ndarray:
     return written(values, form) if form else values
 
 
-def _escaped(name: str) -> str:
+def inert(name: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

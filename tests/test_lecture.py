@@ -15,6 +15,7 @@ from lossviz.lessons import SCENES
 from lossviz.lessons.your_data import uploads
 from lossviz.scene.polls import ChoicePoll, NumberPoll
 from lossviz.scene.stream import Request
+from tests.harness import ROOT
 from tests.test_command import flags  # noqa: F401
 
 GOOD = '[[step]]\nlink = "/"\ncaption = "δ"\n'
@@ -117,11 +118,25 @@ def test_format_2(tmp_path):
     assert [each.is_hidden for each in (number, line, choice)] == [False, True, False]
 
 
+def test_the_manuals_example_runs(tmp_path):
+    manual = (ROOT / "docs/lectures.md").read_text("utf-8")
+    example = manual.partition("```toml\n")[2].partition("```")[0]
+    slides = read_lecture(written(tmp_path, example)).slides
+    assert [each.poll and each.poll.kind for each in slides] == [None, "choice", "line"]
+
+
 def test_the_hour_keeps_the_order_that_links_count():
     counts = {"penalties": 2, "best-guess": 2, "penalties ": 1, "huber": 5, "noise": 2}
     counts |= {"quantiles": 3, "training": 3, "landscape": 2, "classification": 4}
     order = [name.strip() for name, count in counts.items() for _ in range(count)]
     assert [each.scene for each in read_lecture(HOUR).slides] == [*order, "your-loss", "your-data"]
+
+
+def test_choosing_one_plot_leaves_all_of_its_marks():
+    race = read_lecture(HOUR).slides[22]  # Its other plots are named as its curves are.
+    (plot,) = SCENES[race.scene].at(race.end).plots.values()
+    whole = SCENES[race.scene].at("part=race&step=5000").plots["accuracy"]
+    assert [mark.style for mark in plot.marks] == [mark.style for mark in whole.marks]
 
 
 def test_the_essentials_ask_in_all_three_ways_and_can_be_written_out(tmp_path):

@@ -12,7 +12,8 @@ SETTLE_IT = "Open it on Your data, settle that there, and use â€œCopy as a stepâ
 
 def points_in(path: Path, x: str | None, y: str | None) -> Texts:
     try:
-        table = read_table(path)
+        with path.open("rb") as file:  # Opened here, so that no message shows her folders.
+            table = read_table(file)
         if table.doubt and not (x and y):
             raise ValueError(f"{table.doubt} Name its columns with x and y")
         suggested_x, suggested_y = table.suggested

@@ -62,7 +62,8 @@ def with_one_plot(scene: Scene, link: str, plot: str) -> str:
     plots = frame_at(scene.name, link).plots
     if plot not in plots:
         raise ValueError(f"it has no plot named “{plot}”, only {listed(list(plots))}")
-    omitted = [dict(parse_qsl(link)).get("omit", ""), *(name for name in plots if name != plot)]
+    others = [f"{name}-plot" for name in plots if name != plot]
+    omitted = [dict(parse_qsl(link)).get("omit", ""), *others]
     return joined(link, f"omit={','.join(filter(None, omitted))}")
 
 

@@ -46,11 +46,13 @@ class Frame:
     progress: float = 1
 
     def without(self, omitted: str) -> Frame:
-        """Takes a list of plots, styles of marks, `cards`, or single ones such as `huber-card`."""
+        """Takes a list such as `truth,slice-plot,huber-card,cards`. Plain names are styles."""
         if not omitted:
             return self
         names = set(omitted.split(","))
-        plots = {name: plot.copy() for name, plot in self.plots.items() if name not in names}
+        plots = {
+            name: plot.copy() for name, plot in self.plots.items() if f"{name}-plot" not in names
+        }
         for plot in plots.values():
             plot.marks = [mark for mark in plot.marks if names.isdisjoint(mark.style.split())]
             plot.legend = [each for each in plot.legend if names.isdisjoint(each[1].split())]

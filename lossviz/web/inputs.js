@@ -9,7 +9,7 @@ function input(parent, type, more = {}) {
 export function slider(root, control, panel) {
   const { key, label } = control;
   const [stops, labels] = [control.stops.split(" "), control.labels.split(" ")];
-  const row = element("div", "lv-slider", root);
+  const row = element("div", control.limit ? "lv-slider lv-limited" : "lv-slider", root);
   element("span", "lv-label", row, label);
   const shown = element("b", "lv-value", row);
   const range = input(row, "range", { min: 0, max: stops.length - 1 });

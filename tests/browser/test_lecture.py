@@ -19,7 +19,7 @@ def arrive(page, wanted, link=None):
     expect(step(page).locator("h2")).to_have_text(wanted.question or wanted.caption)
     if wanted.scene:
         shows(step(page), SCENES[wanted.scene], link or wanted.link)
-        step(page).locator(".lv-axes text").first.wait_for()
+        step(page).locator(".lv-marks path").first.wait_for(state="attached")
 
 
 @pytest.mark.parametrize("name", LECTURES)

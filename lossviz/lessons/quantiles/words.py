@@ -31,7 +31,7 @@ EXPLANATION = """
 """
 
 # A step changes the costs, so the cards could not be compared.
-PLAIN = "omit=slice,truth,squared,absolute,squared-card,absolute-card,pinball-card"
+PLAIN = "omit=slice,slice-plot,truth,squared,absolute,squared-card,absolute-card,pinball-card"
 STEPS = (
     Step(
         f"by=costs&low=1&high=1&{PLAIN}",

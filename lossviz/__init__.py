@@ -19,6 +19,8 @@ from lossviz.losses import (
 from lossviz.tables import read_table
 from lossviz.training.classifiers import CrossEntropy, HalfBrier, train_classifier
 from lossviz.training.descent import descend
+from lossviz.training.logistic import fit_logistic
+from lossviz.training.multiclass import SoftmaxCrossEntropy, softmax
 from lossviz.training.optimisers import Adam, Momentum, Plain
 from lossviz.training.run import Run
 
@@ -42,6 +44,7 @@ __all__ = [
     "Pinball",
     "Plain",
     "Run",
+    "SoftmaxCrossEntropy",
     "Squared",
     "Threshold",
     "Tukey",
@@ -49,8 +52,10 @@ __all__ = [
     "descend",
     "figures",
     "fit",
+    "fit_logistic",
     "read_table",
     "show",
+    "softmax",
     "suggest_delta",
     "train_classifier",
 ]

@@ -148,6 +148,15 @@ def moons(seed: int = 0) -> tuple[Floats, Floats]:
     return np.vstack([arc((0, 0), 1), arc((1, 0.5), -1)]), np.repeat([0.0, 1.0], 100)
 
 
+def patients(count: int = 1000, seed: int = 0) -> tuple[Floats, Floats]:
+    """Test scores, and labels. One in twenty is ill, with a 1, and scores 2 higher on average."""
+    whole("count", count, 1, 1_000_000)
+    whole("seed", seed, 0, MAX_SEED)
+    score_draws, label_draws = np.random.default_rng(seed).spawn(2)  # More keep the first ones.
+    labels = (label_draws.random(count) < 0.05).astype(float)
+    return score_draws.standard_normal(count) + 2 * labels, labels
+
+
 def _real(name: str) -> SpreadDataset:
     """Each is in the public domain, and is as distributed with statsmodels."""
     lines = files("lossviz").joinpath("data", f"{name}.csv").read_text().splitlines()

@@ -106,7 +106,7 @@ def test_best_guess():
 def test_huber():
     rarely_off = {"joined": lambda g: g.random() < 0.9, "real": lambda g: g.random() < 0.2}
     for s, frame in random_frames("huber", 80, **rarely_off):
-        name = s["data"].replace("line", "ramp")
+        name = s["data"].replace("line", "ramp", "trend")
         data = getattr(datasets, name)(s["spikes"], s["size"], s["noise"], s["seed"])
         degree, sentence = 1 if name == "ramp" else 3, frame.sentence.replace("°", "")
         y, truth = int(s["units"]) * data.y, int(s["units"]) * data.truth(data.x)

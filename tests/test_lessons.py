@@ -26,6 +26,13 @@ CLAIMS = {
     "data=skewed&loss=pinball&tau=0.9": lambda f: f["pinball"] == approx(70.11, abs=0.01),
     "joined=0&view=close": lambda f: f["clipped"] == 4,
     "units=100&view=close": lambda f: f["clipped"] > f["count"] / 2,
+    "logits=1000_999_998": lambda f: f["loss"] == approx(0.4076, abs=1e-4),
+    "smoothing=0.1&step=300": lambda f: abs(f["gradient"]) < 1e-6,
+    "ratio=19&rule=weight": lambda f: f["cut"] == approx(1),
+    "ratio=19&rule=weight&data=sample": lambda f: (
+        0.001 < abs(f["cut"] - SCENES["rare-class"].at("ratio=19&data=sample").facts["cut"]) < 0.2
+    ),
+    "data=sample&count=10": lambda f: f["share"] == 0,
     "data=sine": lambda f: f["huber"] < f["absolute"] < f["squared"],
     "data=ramp&edits=12_10_2": lambda f: f["huber"] > 0.9 * f["squared"] > 1,
     "rescale=0": lambda f: f["huber"]["reached"] > 10 * f["huber"]["wanted"],

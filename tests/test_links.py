@@ -53,6 +53,9 @@ MEANINGS = {
     "/classification?part=margins": (
         "losses=zero-one,hinge,logistic,exponential,squared&gamma=2&crosses=30&x=-4&y=3.5"
     ),
+    "/softmax": "logits=2_1_0&label=1&smoothing=0&twice=0&shift=0&step=0",
+    "/rare-class": "ratio=5&rule=threshold&data=everyone",
+    "/rare-class?data=sample": "count=1000&seed=0",
     "/noise": "noise=contaminated&share=10&loss=squared&delta=1.345&c=3&seed=0",
     "/landscape": (
         "loss=huber&delta=1&c=2&centre=1&optimiser=plain&lr=0.2&solid=0&slope=3&height=1&step=0"

@@ -19,6 +19,7 @@ from lossviz.scene.steps import Choose, Estimate
 from lossviz.scene.stream import Request, render
 from tests.claims import fitted, loss_and_pull, rms
 from tests.test_claims import boundary, noise_variances
+from tests.test_rare_class import GRID, ILL, WELL, cheapest_cut, of_everyone
 
 FIVE = np.array([71, 72, 72, 73, 1000.0])
 CLASSIC = {"MSE's": "squared", "MAE's": "absolute", "Huber's": "huber"}
@@ -137,6 +138,25 @@ def focal_report():
     )
 
 
+def pushed(handed, smoothing):
+    """The loss and the first logit's gradient, after 300 steps by finite differences."""
+
+    def loss(logits):
+        return -((1 - smoothing) * np.eye(3)[0] + smoothing / 3) @ special.log_softmax(
+            handed(logits)
+        )
+
+    logits = np.array([2.0, 1, 0])
+    for _ in range(300):
+        gradient = optimize.approx_fprime(logits, loss)
+        logits -= gradient
+    return loss(logits), gradient[0]
+
+
+def weighted_output():
+    return np.average(of_everyone(19).predict_proba(GRID[:, None])[:, 1], weights=WELL + ILL)
+
+
 def fourth_power_distance():
     data = datasets.thermostat()
     rows = np.linalg.qr(np.vander(data.x, 4))[0]
@@ -219,6 +239,19 @@ ANSWERS = {
         most_turned,
         lambda: rare_crosses_found() < 3 and "No",
         lambda: focal_report() < 0.8 and "Less",
+    ],
+    "softmax": [
+        lambda: special.softmax([7, 6, 5])[0] == approx(0.665, abs=1e-3) and "It stays",
+        lambda: -special.log_softmax([0, 0, 0])[0] == approx(np.log(3)) and "ln 3",
+        lambda: -1 < slope(lambda z: -special.log_softmax([z, 1, 0])[0], -4) < -0.9 and "With near",
+        lambda: abs(pushed(lambda z: z, 0.1)[1]) < 1e-6 and "At rest",
+        lambda: 0.5 < pushed(special.softmax, 0)[0] < 0.6 and "Stuck",
+    ],
+    "rare-class": [
+        lambda: 100 * np.mean(np.arange(20) > 0),
+        lambda: f"1 in {1 / of_everyone(1).predict_proba([[cheapest_cut(19)]])[0, 1]:.0f}",
+        lambda: of_everyone(19).predict_proba([[1]])[0, 1] == approx(0.5) and "Also",
+        lambda: f"About {weighted_output():.0%}",
     ],
     "your-loss": [lambda: fourth_power_distance() > curve("squared")[0] and "Pull it further"],
     "your-data": [

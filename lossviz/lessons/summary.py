@@ -36,8 +36,8 @@ ADVICE = (
         "Huber loss",
         "A centre like the mean, in which no point pulls harder than δ.",
         "There may be a few faults. If there are none, it is more exact than MAE.",
-        "δ must suit the data's units. Outliers still win if they are many, or one has an x "
-        "far from all the others.",
+        "δ must suit the data's units. Outliers still win if they are many, or if one lies far "
+        "to the left or right of all the other points.",
         "nn.HuberLoss(delta=δ)",
         "losses.Huber(delta=δ)",
         'SGDRegressor(loss="huber", epsilon=δ, penalty=None)',
@@ -68,7 +68,7 @@ NOTES = (
     "the prediction.",
     "For cross-entropy, the first line is for two classes and the second for more. Both take the "
     "model's raw scores (logits), so do not apply a sigmoid or a softmax first.",
-    "For a residual r, lossviz draws MSE's penalty as ½r², and the libraries use r². The best "
+    "In fitting curves, lossviz draws MSE's penalty as ½r², and the libraries use r². The best "
     "fit is the same.",
     "scikit-learn's LogisticRegression also penalises large weights, unless you raise its C.",
 )

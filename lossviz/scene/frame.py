@@ -50,9 +50,8 @@ class Frame:
         if not omitted:
             return self
         names = set(omitted.split(","))
-        plots = {
-            name: plot.copy() for name, plot in self.plots.items() if f"{name}-plot" not in names
-        }
+        kept = [name for name in self.plots if f"{name}-plot" not in names]
+        plots = {name: self.plots[name].copy() for name in kept}
         for plot in plots.values():
             plot.marks = [mark for mark in plot.marks if names.isdisjoint(mark.style.split())]
             plot.legend = [each for each in plot.legend if names.isdisjoint(each[1].split())]

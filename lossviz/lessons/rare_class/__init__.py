@@ -1,0 +1,1 @@
+"""A rare class, and what it costs to miss it."""

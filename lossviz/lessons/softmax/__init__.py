@@ -1,0 +1,1 @@
+"""Softmax cross-entropy: three logits, and what descent does to them."""

@@ -84,7 +84,7 @@ def lecture(page, server, relay, count, thread):
             page.wait_for_timeout(500)
     assert page.locator(".lv-bundle line").count() == len(hall.received) == count
     ends = track(page.locator(".lv-slide"), "delta")[:3]
-    rates = [drags.sweep(page, *ends, 100).rate for _ in range(3)]
+    rates = [drags.sweep(page, *ends, 96).rate for _ in range(3)]
     print(
         f"| {count} | {joined:.1f} | {size:.0f} | {np.median(waits):.2f} ({max(waits):.2f}) "
         f"| {counted:.1f} | {min(rates):.0f} to {max(rates):.0f} | {megabytes(server)} |",

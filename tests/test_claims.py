@@ -106,9 +106,9 @@ def test_best_guess():
 def test_huber():
     rarely_off = {"joined": lambda g: g.random() < 0.9, "real": lambda g: g.random() < 0.2}
     for s, frame in random_frames("huber", 80, **rarely_off):
-        name = s["data"].replace("line", "ramp", "trend")
+        name = s["data"].replace("line", "ramp")
         data = getattr(datasets, name)(s["spikes"], s["size"], s["noise"], s["seed"])
-        degree, sentence = 1 if name == "ramp" else 3, frame.sentence.replace("°", "")
+        degree, sentence = 1 if name in ("ramp", "trend") else 3, frame.sentence.replace("°", "")
         y, truth = int(s["units"]) * data.y, int(s["units"]) * data.truth(data.x)
         huber, squared = (fitted(each, data.x, y, degree, s) for each in ("huber", "squared"))
         # With few points inside the band, many curves tie. The page's must cost what SciPy's does.

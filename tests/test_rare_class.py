@@ -20,7 +20,7 @@ WELL, ILL = 0.95 * stats.norm.pdf(GRID), 0.05 * stats.norm.pdf(GRID, 2)
 
 def scikit_learns(x, labels, weight=1, sample_weight=None):
     model = LogisticRegression(
-        C=np.inf, class_weight={0: 1, 1: weight}, solver="newton-cg", tol=1e-12, max_iter=1000
+        alpha=0, class_weight={0: 1, 1: weight}, solver="newton-cg", tol=1e-12, max_iter=1000
     )
     return model.fit(x[:, None], labels, sample_weight)
 

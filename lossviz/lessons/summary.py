@@ -70,5 +70,5 @@ NOTES = (
     "model's raw scores (logits), so do not apply a sigmoid or a softmax first.",
     "In fitting curves, lossviz draws MSE's penalty as ½r², and the libraries use r². The best "
     "fit is the same.",
-    "scikit-learn's LogisticRegression also penalises large weights, unless you raise its C.",
+    "scikit-learn's LogisticRegression also penalises large weights, unless its alpha is 0.",
 )

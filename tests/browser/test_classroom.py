@@ -174,10 +174,10 @@ def lines_are_placed(teacher, phones):
     hold(teacher.page, "delta", within=teacher.screen)(1)
     teacher.page.mouse.up()
     play = phones[0].page.get_by_role("link", name="Play with this view")
-    expect(play).to_have_attribute("href", "./?data=trend&delta=10")
+    expect(play).to_have_attribute("href", "./?data=trend&delta=9.6")
     with phones[0].page.expect_popup() as opened:
         play.tap()
-    shows(opened.value, SCENES["huber"], "data=trend&delta=10")
+    shows(opened.value, SCENES["huber"], "data=trend&delta=9.6")
     opened.value.close()
     return nearest
 

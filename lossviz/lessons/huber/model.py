@@ -117,7 +117,7 @@ RECIPES = {
         x=Axis("x", -0.3, 10.3),
         y_title="y",
         views={
-            "auto": View(0, 18, even_stops(0.1, 10, 0.1)),
+            "auto": View(0, 18, even_stops(0.1, 9.6, 0.1)),
             "close": View(2, 11, even_stops(0.05, 3, 0.05)),
             "full": View(-5, 25, even_stops(0.2, 14, 0.2)),
         },

@@ -27,12 +27,11 @@ EXPLANATION = """
     In scikit-learn, with `x` a column of scores and `ill` their labels:
 
     ```python
-    import numpy as np
     from sklearn.linear_model import LogisticRegression
 
-    plain = LogisticRegression(C=np.inf).fit(x, ill)  # An infinite C means no penalty.
+    plain = LogisticRegression(alpha=0).fit(x, ill)  # No penalty. Before 1.10: C=np.inf.
     act = plain.predict_proba(x)[:, 1] > 1 / (1 + c)
-    weighted = LogisticRegression(C=np.inf, class_weight={0: 1, 1: c}).fit(x, ill)
+    weighted = LogisticRegression(alpha=0, class_weight={0: 1, 1: c}).fit(x, ill)
     ```
 
     In PyTorch, the weighted loss is:

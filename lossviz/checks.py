@@ -44,7 +44,8 @@ def between(name: str, value: float, low: float, high: float = math.inf) -> None
     """Both ends are excluded."""
     if not (isinstance(value, Real) and low < value < high):
         span = f"above {low:g}" if high == math.inf else f"strictly between {low:g} and {high:g}"
-        raise ValueError(f"{name} must be a finite number {span}, not {value!r}")
+        kind = "a finite number" if low == -math.inf else f"a finite number {span}"
+        raise ValueError(f"{name} must be {kind}, not {value!r}")
 
 
 def fraction(name: str, value: float) -> None:

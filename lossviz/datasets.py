@@ -157,6 +157,11 @@ def patients(count: int = 1000, seed: int = 0) -> tuple[Floats, Floats]:
     return score_draws.standard_normal(count) + 2 * labels, labels
 
 
+def normal_quantiles(count: int) -> Floats:
+    """A standard normal sample with no luck in it: its quantiles, evenly spaced."""
+    return np.array([NormalDist().inv_cdf((rank + 0.5) / count) for rank in range(count)])
+
+
 def _real(name: str) -> SpreadDataset:
     """Each is in the public domain, and is as distributed with statsmodels."""
     lines = files("lossviz").joinpath("data", f"{name}.csv").read_text().splitlines()

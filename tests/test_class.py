@@ -246,6 +246,26 @@ def test_nearest_fits_and_their_csv_match_an_independent_computation():
     assert [bar["counts"] for bar in bars] == [[labels.count(n)] for n in ("MSE", "MAE", "Huber")]
 
 
+def test_answers_follow_a_mended_question_and_no_other():
+    def asking(question, text="", right="a"):
+        return Slide("", question, ChoicePoll(["a", "b"], right), text=text)
+
+    first, mended = asking("Which los is this?", "r²"), asking("Which loss is this?", "r²")
+    twin, unrelated = asking("Which loss is this?", "|r|", "b"), asking("Do you rent?")
+    group = classes.Class(SECRET)
+    group.show(first, "ask")
+    group.answer(1, 1, "a")
+    for slide, lecture, count_of_rounds in (
+        (mended, [mended, twin], 1),
+        (twin, [mended, twin], 0),
+        (mended, [mended, twin], 1),
+        (unrelated, [unrelated], 0),
+    ):
+        group.follow_rewording(slide, lecture)
+        group.show(slide, "ask")
+        assert len(group.answered_rounds(slide)) == count_of_rounds
+
+
 def test_a_teachers_words_stay_text_in_a_spreadsheet():
     group = classes.Class(SECRET)
     group.show(Slide("", "=1+1", ChoicePoll(["@a", "b"])), "ask")

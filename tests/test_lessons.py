@@ -125,3 +125,8 @@ def test_the_sweep_scores_what_the_cards_score():
 def test_outliers_share_of_the_pull():
     shares = [HUBER.at(f"pulls=1&delta={delta}").readouts[-1].value for delta in (0.05, 100)]
     assert shares[0] == "7%" and int(shares[1][:-1]) > 45
+
+
+def test_the_formulas_name_the_values_that_they_show():
+    lesson = PAGES["/quantiles"]
+    assert lesson.tuning(lesson.scene.read({"by": "costs", "low": "9"})) == "With τ = 0.9:"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy import optimize, special
 
-from lossviz import SoftmaxCrossEntropy, softmax
+from lossviz import SoftmaxCrossEntropy, figures, softmax
 from lossviz.lessons import SCENES
 from lossviz.lessons.softmax.model import Objective
 from tests.claims import check, random_frames
@@ -85,6 +85,12 @@ def test_the_page_trains_as_pytorch_does():
             loss.item(),
             gradient[0, label].item(),
         )
+
+
+@pytest.mark.parametrize("logits", [[3, 1, 0], np.array([3.0, 1, 0]), "3_1_0"])
+def test_a_notebook_may_give_the_logits_in_any_form(logits):
+    title = figures("softmax", logits=logits)["logits"].layout.title.text
+    assert f"{special.softmax([3, 1, 0])[0]:.3f}" in title
 
 
 def test_hard_labels_push_for_ever():

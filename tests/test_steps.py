@@ -249,7 +249,7 @@ ANSWERS = {
     ],
     "rare-class": [
         lambda: 100 * np.mean(np.arange(20) > 0),
-        lambda: f"1 in {1 / of_everyone(1).predict_proba([[cheapest_cut(19)]])[0, 1]:.0f}",
+        lambda: f"Above 1 in {1 / of_everyone(1).predict_proba([[cheapest_cut(19)]])[0, 1]:.0f}",
         lambda: of_everyone(19).predict_proba([[1]])[0, 1] == approx(0.5) and "Also",
         lambda: f"About {weighted_output():.0%}",
     ],

@@ -370,3 +370,9 @@ def test_any_text_gives_points_or_a_plain_error(text):
         assert type(error) in (ValueError, AmbiguousError)
     else:
         assert len(chosen.x) == len(chosen.y) == len(chosen.rows) > 0
+
+
+@pytest.mark.parametrize("last", ["15;153;Total", "15;153;Gesamt", "Insgesamt;153;"])
+def test_the_last_rows_total_may_be_labelled_in_any_column(last):
+    table = read_table(f"a;b;c\n1;10,5;x\n2;19,5;x\n3;31;x\n4;40;x\n5;52;x\n{last}\n".encode())
+    assert table.select("a", "b").x.tolist() == [1, 2, 3, 4, 5]

@@ -20,7 +20,7 @@ def slides(lesson: Lesson, settings: Settings) -> str:
     frames = compact(_frames(lesson, settings)).replace("<", r"\u003c")  # No text can end a script.
     return Template((FOLDER / "slides.html").read_text("utf-8")).substitute(
         title=escape(lesson.title),
-        styles=web.styles(),
+        styles=web.page_styles(),
         frames=frames,
         plotly=web.plotly() if '"solid":{' in frames else "",
         script=web.inline(FOLDER / "slides.js"),

@@ -29,6 +29,7 @@ FORMAT_2 = {
 LONGEST = {"caption": 300, "question": 300, "do": 150, "text": 600, "unit": 20}
 LONGEST_CHOICE = 80
 MOST_CHOICES = 6
+FOR_A_LINE = {"losses": "squared,absolute,huber", "omit": "cards"}  # On her own data.
 NEEDS = {
     **dict.fromkeys(["choices", "answer", "line"], "question"),
     **dict.fromkeys(["within", "unit"], "answer"),
@@ -106,7 +107,11 @@ def _with_view(slide: Slide, entry: Entry, folder: Path) -> Slide:
     if "data" in entry:
         if scene.name != "your-data":
             raise ValueError("it has data, so its link must be to /your-data")
-        texts = {**texts, **points_in(folder / entry["data"], entry.get("x"), entry.get("y"))}
+        points, remark = points_in(folder / entry["data"], entry.get("x"), entry.get("y"))
+        texts = {**(FOR_A_LINE if entry.get("line") else {}), **texts, **points}
+        slide = replace(slide, notes=f"{slide.notes}\n\n{remark}".strip())
+    if texts.get("data") == "linked":  # Its notice is about the address bar.
+        texts = {**texts, "omit": f"{texts.get('omit', '')},notice".lstrip(",")}
     link = views.tidy_link(scene, texts)
     then = entry.get("then", "").removeprefix("?")
     if then and not parse_qsl(then):

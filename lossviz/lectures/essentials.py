@@ -57,7 +57,7 @@ def essentials() -> Lecture:
         _words("What is a loss function?", OPENING, "Minute 0. Let latecomers join."),
         _slide("penalties", _step("penalties", 1), "penalty", "Minute 2. An easy one, to start."),
         _slide("penalties", _step("penalties", 3), "gradient", "Minute 4. Say “pull” often."),
-        _slide("best-guess", _step("best-guess", 1), "average", "Minute 6. Expect “about 72”."),
+        _slide("best-guess", _step("best-guess", 1), "pulls", "Minute 6. Expect “about 72”."),
         _slide("best-guess", _step("best-guess", 2), "pulls", "Minute 8. Count the arrows."),
         replace(
             _slide("huber", BEST_LINE, "fit", "Minute 10. Ask why most ignored the four points."),

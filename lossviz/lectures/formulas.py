@@ -17,7 +17,7 @@ PARTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3}
 
 
 def typeset(text: str) -> list[Paragraph]:
-    if re.search(r"[\b\f]|\t(au|ext|heta|imes|frac)|\r(ho|ight)", text):
+    if re.search(r"[\b\f]|\t(au|ext|heta|imes|frac)|\r(ho|ight)|\$[^$]*\n(abla|eq|u)\b", text):
         raise ValueError("between double quotes a backslash is lost: put its text between '''")
     paragraphs = re.split(r"\n\s*\n", text.strip())
     return [_paragraph(each) for each in paragraphs if each]

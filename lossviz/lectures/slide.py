@@ -3,12 +3,15 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
 from lossviz.scene.controls import Json, MathML
 from lossviz.scene.polls import Poll, write_poll
 from lossviz.scene.steps import joined
+
+ALIKE = 0.8  # Words that share more than this are the same question, mended.
 
 Paragraph = list[str | MathML]
 
@@ -42,8 +45,16 @@ class Slide:
     @cached_property
     def key(self) -> str:
         """Names what is asked, so answers stay with their question while the file is edited."""
-        asked = self.scene, self.link, self.question, self.poll and self.poll.describe()
+        asked = self._view_and_poll, self.question, self.text.strip()
         return hashlib.sha256(repr(asked).encode()).hexdigest()[:12]
+
+    @property
+    def _view_and_poll(self) -> object:
+        return self.scene, self.link, self.then, self.poll and self.poll.describe()
+
+    def rewords(self, other: Slide) -> bool:
+        words = SequenceMatcher(a=self.question + self.text, b=other.question + other.text)
+        return self._view_and_poll == other._view_and_poll and words.ratio() > ALIKE
 
     def describe(self) -> Json:
         plain = "key stages caption question scene link then end controls is_hidden do notes"

@@ -19,8 +19,7 @@ def view_as_step(lesson: Lesson, settings: Settings) -> str:
     if settings.get("data") == "own":
         linking.check_size(source(settings))
         shown["shared"] = True
-    frame = lesson.scene.finished(settings)
-    caption = frame.sentence if len(frame.sentence) <= 300 else lesson.title
+    caption = lesson.scene.topic(settings).question
     return _step({"link": address(lesson, shown), "caption": caption})
 
 

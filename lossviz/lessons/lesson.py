@@ -74,11 +74,12 @@ class Lesson:
 
     def tuning(self, settings: Settings) -> str:
         """The formulas change only when a slider is let go, so they say which values they show."""
-        tuned = {each for loss in self.losses(settings).values() for each in loss.parameters}
-        values = sorted(
-            f"{each.symbol} = {settings[each.key]:g}" for each in tuned if each.key in settings
-        )
-        return f"With {listed(values)}:" if values else ""
+        values = {
+            f"{parameter.symbol} = {value:g}"
+            for loss in self.losses(settings).values()
+            for parameter, value in zip(loss.parameters, vars(loss).values(), strict=False)
+        }
+        return f"With {listed(sorted(values))}:" if values else ""
 
     def latex(self, settings: Settings) -> list[str]:
         losses = self.losses(settings).items()

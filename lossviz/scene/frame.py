@@ -46,7 +46,7 @@ class Frame:
     progress: float = 1
 
     def without(self, omitted: str) -> Frame:
-        """Takes a list such as `truth,slice-plot,huber-card,cards`. Plain names are styles."""
+        """Takes a list such as `truth,slice-plot,huber-card,cards,notice`. Others are styles."""
         if not omitted:
             return self
         names = set(omitted.split(","))
@@ -59,7 +59,8 @@ class Frame:
         readouts = [
             card for card in self.readouts if names.isdisjoint(("cards", f"{card.style}-card"))
         ]
-        return replace(self, plots=plots or self.plots, readouts=readouts)
+        notice = "" if "notice" in names else self.notice
+        return replace(self, plots=plots or self.plots, readouts=readouts, notice=notice)
 
 
 class NeedsAnswerError(ValueError):

@@ -64,6 +64,8 @@ class NumberPoll:
 
     def read(self, text: str) -> float:
         typed = text.strip().removesuffix(self.unit.strip()).strip().replace("−", "-")
+        if self.unit == "×":
+            typed = typed.rstrip("xX ")  # As a keyboard has it.
         if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+", typed):
             raise ValueError("That comma could mean two things. Leave it out, or type a point.")
         try:

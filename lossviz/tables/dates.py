@@ -96,7 +96,7 @@ def _leading_unit(name: str, cells: list[str], answer: str | None, is_x: bool) -
 
 
 def through_midnight(seconds: Floats) -> Floats:
-    """Values of day that move on in small steps are a log, in which 00:00 comes after 23:30."""
+    """Times of day that move on in small steps are a log, in which 00:00 comes after 23:30."""
     unwrapped = np.unwrap(seconds, period=24 * HOUR)
     return unwrapped if (np.abs(np.diff(unwrapped)) <= 6 * HOUR).all() else seconds
 

@@ -43,7 +43,9 @@ def read(data: bytes, options: Options) -> Table:
     table = Table(read_text(data, options), options)
     if not table.has_readings:
         advice = "Columns must be separated by commas, semicolons, tabs, bars or spaces."
-        if len(table.grid.lines) == 1:
+        if options.header_row and options.header_row >= max(table.grid.lines, default=0):
+            advice = f"Nothing lies below row {options.header_row}, which was given as the header."
+        elif len(table.grid.lines) == 1:
             advice = f"It has only one row. {advice}"
         raise ValueError(f"The file has no column of numbers. {_why(table) or advice}")
     return table

@@ -22,7 +22,7 @@ HOLD_NO_DATA = (ABOVE, UNITS, COMMENT, REPEAT)
 SUMMARY = "a summary"
 
 STATISTIC = (
-    r"(grand |sub-?)?totals?|sum|summe|gesamt|average|avg|mean|mittelwert|median|variance"
+    r"(grand |sub-?)?totals?|sum|summe|(ins)?gesamt|average|avg|mean|mittelwert|median|variance"
     r"|s\.?d\.?|sem|std|st(d|andard)?\.? ?(dev|err)\w*\.?"
 )
 # Among the data, only the bare word counts, and not SD, which may be somebody's initials.
@@ -119,7 +119,16 @@ def _summaries(head: Head, rows: list[int]) -> dict[int, str]:
     found = [row for row, name in names.items() if IS_SUMMARY(name) and counts[name] <= 1]
     if any(OPENS_SUMMARY(label) and counts[label] <= 1 for label in closing.values()):
         found += closing
-    return {row: SUMMARY for row in found if not _is_labelled_late(head.grid.row(row))}
+    found = [row for row in found if not _is_labelled_late(head.grid.row(row))]
+    if rows and _ends_in_lone_label(head.grid, rows):
+        found.append(rows[-1])
+    return dict.fromkeys(found, SUMMARY)
+
+
+def _ends_in_lone_label(grid: Grid, rows: list[int]) -> bool:
+    """In the very last row the word may follow the numbers, unless its column has more like it."""
+    columns = [i for i, cell in enumerate(grid.row(rows[-1])) if IS_SUMMARY(cell)]
+    return bool(columns) and not any(map(IS_SUMMARY, grid.column(columns[0], rows[:-1])))
 
 
 def _is_labelled_late(cells: list[str]) -> bool:

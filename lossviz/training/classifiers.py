@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lossviz.checks import Floats, Indices, between, finite_array, same_length
-from lossviz.training.loop import gradient_descent, in_batches, record
+from lossviz.checks import Floats, Indices, between, finite_array, same_length, whole
+from lossviz.training.loop import MAX_EPOCHS, gradient_descent, in_batches, record
 from lossviz.training.optimisers import PLAIN
 
 
@@ -102,6 +102,9 @@ def train_classifier(
     if len(start) != size:
         raise ValueError(f"start needs {size} numbers: a bias and a weight per column")
     between("learning_rate", learning_rate, 0)
+    whole("steps", steps, 0, MAX_EPOCHS)
+    if not isinstance(score, Score):
+        raise ValueError(f"score must be CrossEntropy() or HalfBrier(), not {score!r}")
     return train_together(points, labels, score, start[None], learning_rate, steps)[0]
 
 

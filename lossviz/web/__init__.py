@@ -49,6 +49,11 @@ def styles() -> str:
     return "\n".join([*map(_rules, LOSSES), *(each.read_text("utf-8") for each in sheets)])
 
 
+def page_styles() -> str:
+    """For a page that has no host to give it colours."""
+    return styles() + (FOLDER / "theme.css").read_text("utf-8")
+
+
 def _rules(name: str) -> str:
     on_light, on_dark, dashes = look(name)
     pattern = " ".join(f"{length}em" for length in dashes) or "none"

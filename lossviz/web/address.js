@@ -2,11 +2,12 @@
 
 import { cutOff } from "./state.js";
 
-const HOST_PARAMETERS = /^(embed|(slide|lecture|moved)$)/; // Streamlit's and the lecture's: no part of a view.
+export const OF_THE_LECTURE = ["slide", "lecture", "moved"];
+const isHosts = (key) => key.startsWith("embed") || OF_THE_LECTURE.includes(key); // No part of a view.
 
 function split(search) {
   const all = [...new URLSearchParams(search)].map((pair) => pair.map(cutOff));
-  const only = (isHost) => new URLSearchParams(all.filter(([key]) => HOST_PARAMETERS.test(key) === isHost));
+  const only = (isHost) => new URLSearchParams(all.filter(([key]) => isHosts(key) === isHost));
   return { view: String(only(false)), host: String(only(true)) };
 }
 

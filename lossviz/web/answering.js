@@ -34,7 +34,12 @@ export class AnswerForm {
   /** @type {(unit: string, onanswer: (text: string) => void) => void} */
   drawBox(unit, onanswer) {
     // Not of type "number", in which some browsers drop a comma and make 2,5 into 25.
-    const box = Object.assign(element("input", "", this.root), { type: "text", inputMode: "decimal", required: true });
+    const box = Object.assign(element("input", "", this.root), {
+      type: "text",
+      inputMode: "decimal",
+      required: true,
+      maxLength: 30,
+    });
     box.setAttribute("aria-label", "Your prediction");
     element("span", "", this.root, unit);
     const flip = () => box.setRangeText(/^[-−]/.test(box.value) ? "" : "-", 0, Number(/^[-−]/.test(box.value)));

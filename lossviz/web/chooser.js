@@ -4,8 +4,8 @@ import { button, element } from "./dom.js";
 
 /**
  * @import { Place } from "./lecture.js"
- * @typedef {{label: string, place: Place}} Offer
- * @typedef {{onstart(place: Place, withClass: boolean): void, onview?: () => void}} Choices
+ * @typedef {{label: string, place: Place, isResumed?: boolean}} Offer
+ * @typedef {{onstart(offer: Offer, withClass: boolean): void, onview?: () => void}} Choices
  */
 
 /** @type {(parent: HTMLElement, offers: Offer[], choices: Choices) => HTMLDialogElement} */
@@ -23,14 +23,16 @@ export function chooseLecture(parent, offers, { onstart, onview }) {
     row.append(label);
     return box;
   });
+  const chosen = () => offers[boxes.findIndex(({ checked }) => checked)];
   const closing = (/** @type {() => void} */ action) => () => {
     dialog.close();
     action();
   };
-  const start = (/** @type {boolean} */ withClass) =>
-    closing(() => onstart(offers[boxes.findIndex(({ checked }) => checked)].place, withClass));
+  const start = (/** @type {boolean} */ withClass) => closing(() => onstart(chosen(), withClass));
   const buttons = element("div", "lv-buttons", dialog);
-  button(buttons, "Start", start(false), "lv-primary").autofocus = true;
+  const first = Object.assign(button(buttons, "", start(false), "lv-primary"), { autofocus: true });
+  group.onchange = () => first.replaceChildren(chosen().isResumed ? "Carry on" : "Start");
+  group.onchange();
   button(buttons, "Start a class", start(true), "lv-primary");
   if (onview) button(buttons, "Only this view", closing(onview));
   button(buttons, "Cancel", () => dialog.close());

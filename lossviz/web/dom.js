@@ -22,7 +22,7 @@ export function button(parent, text, onclick, className = "") {
  */
 function mathElement([tag, attributes, children]) {
   const node = document.createElementNS(MATHML, tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  setAttributes(node, attributes);
   node.append(...children.map((child) => (typeof child === "string" ? child : mathElement(child))));
   return node;
 }
@@ -68,6 +68,11 @@ export function followTheme(root, onchange = () => {}) {
 // Writing what is already there would still cost a layout or a repaint.
 export function setAttribute(node, name, value) {
   if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
+}
+
+/** @type {(node: Element, attributes: Record<string, unknown>) => void} */
+export function setAttributes(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
 }
 
 export function setText(node, text) {

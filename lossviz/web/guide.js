@@ -120,7 +120,7 @@ export class Guide {
   drawHerLine({ prediction, answer }) {
     this.line = new LinePlacer(prediction.handles);
     this.line.show(answer);
-    this.line.fix(true);
+    this.line.fix();
     this.line.attach(this.panel.live.view.figures.get("fit"));
   }
 

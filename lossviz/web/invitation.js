@@ -24,6 +24,7 @@ export class Invitation {
       const address = element("span", "lv-address", words);
       return { image, words, address, code: element("b", "", words), joined: element("span", "", words) };
     });
+    this.problem = element("small", "lv-notice", this.parts[1].words);
     const buttons = element("span", "lv-buttons", this.parts[1].words);
     button(buttons, "Carry on", () => this.enlarge(false), "lv-primary");
     this.saver = button(buttons, "Save the answers as CSV", () => leader?.save());
@@ -41,6 +42,7 @@ export class Invitation {
     if (!this.leader?.socket) this.isLarge = false;
     this.small.hidden = !qr;
     this.large.hidden = !(qr && this.isLarge);
+    this.problem.replaceChildren(...(this.leader?.problem ? [this.leader.problem] : []));
     this.saver.hidden = !has_answers;
     for (const part of qr ? this.parts : []) {
       setAttribute(part.image, "src", qr);

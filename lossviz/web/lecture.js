@@ -20,6 +20,7 @@ import { SlideView } from "./slide.js";
  */
 
 const NO_CLASS = "A class needs a server for the phones to reach. Install lossviz, and run: lossviz --share";
+const REPLACES_CLASS = "Start a new class? Any answers of your last one that you have not saved will be lost.";
 
 export class Lecture {
   /** @type {SlideView | undefined} */ view;
@@ -96,7 +97,14 @@ export class Lecture {
     const ahead = stages.filter((/** @type {string} */ each) => way * (order.indexOf(each) - order.indexOf(stage)) > 0);
     const neighbour = this.slides[index + way];
     if (ahead.length) this.go({ name, index, stage: ahead.at(way > 0 ? 0 : -1) });
-    else if (neighbour) this.go({ name, index: index + way, stage: neighbour.stages.at(way > 0 ? 0 : -1) });
+    else if (neighbour) this.go({ name, index: index + way, stage: this.firstStage(neighbour, way) });
+  }
+
+  /** Passing through a question that the class has answered must not ask it again. @type {(slide: Slide, way: number) => string} */
+  firstStage({ key, stages }, way) {
+    const { leader } = this.host;
+    if (way < 0) return stages.at(-1);
+    return leader?.isLeading && leader.status.shown?.includes(key) ? "answers" : stages[0];
   }
 
   /** @param {Place} place */
@@ -130,6 +138,7 @@ export class Lecture {
   /** She has saved her file. The step stays on show, wherever it now stands. @param {Programme} programme */
   update(programme) {
     const { slide, place } = this;
+    const count = this.slides.length;
     this.programme = programme;
     if (!programme.lectures[place.name]) return this.end();
     const distance = (/** @type {number} */ index) => Math.abs(index - place.index);
@@ -140,13 +149,16 @@ export class Lecture {
       .sort((a, b) => distance(a) - distance(b));
     const index = same ?? Math.min(place.index, this.slides.length - 1);
     if (JSON.stringify(this.slides[index]) === JSON.stringify(slide)) this.slides[index] = slide; // It is left as it is.
-    const { stages, key } = this.slides[index];
-    const stays = key === slide.key && stages.includes(place.stage);
+    const { stages, link, poll } = this.slides[index];
+    const isMended =
+      String([link, poll?.kind, poll?.options]) === String([slide.link, slide.poll?.kind, slide.poll?.options]);
+    const stays = (same !== undefined || (isMended && this.slides.length === count)) && stages.includes(place.stage);
     this.go(stays ? { ...place, index } : { name: place.name, index, stage: stages[0] });
   }
 
   startClass() {
     if (!this.host.leader) return setText(this.notice, NO_CLASS);
+    if (this.host.leader.place && !confirm(REPLACES_CLASS)) return;
     this.host.leader.start();
     this.invitation.enlarge(true);
     this.announce(this.place);

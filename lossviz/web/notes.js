@@ -7,6 +7,7 @@ import { element } from "./dom.js";
 const STYLE = "margin: 1em; font: 1.4rem / 1.4 system-ui, sans-serif; white-space: pre-wrap";
 /** @type {Window | null} It outlasts a lecture, so that Escape does not lose it. */
 let opened = null;
+addEventListener("pagehide", () => opened?.close()); // It could no longer follow.
 
 export class Notes {
   /** @type {[Slide?, Slide?]} */ slides = [];

@@ -1,7 +1,7 @@
 // A page that overview.py has written, with its links and her progress.
 
 import { element } from "./dom.js";
-import { readProgress, writeProgress } from "./progress.js";
+import { clearProgress, readProgress } from "./progress.js";
 
 /** @typedef {(link: HTMLAnchorElement, address: string) => void} LinkTo Makes a link lead to a page. */
 
@@ -12,7 +12,7 @@ export function drawOverview(parent, html, linkTo) {
   root.innerHTML = html;
   for (const link of root.querySelectorAll("a")) linkTo(link, link.dataset.address ?? "");
   root.querySelector("button")?.addEventListener("click", () => {
-    writeProgress({});
+    clearProgress();
     drawProgress(root);
   });
   drawProgress(root);

@@ -1,6 +1,6 @@
 // Saves a plot as it stands on screen. The SVG has only plain attributes, which any program draws.
 
-import { element, saveFile } from "./dom.js";
+import { element, setAttributes, saveFile } from "./dom.js";
 
 const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"];
 const ENDS = ["stroke-linecap", "stroke-linejoin"];
@@ -12,7 +12,7 @@ export async function savePicture(figure, kind) {
 
 function add(tag, parent, attributes, text) {
   const node = element(tag, "", parent, text);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  setAttributes(node, attributes);
   return node;
 }
 

@@ -1,6 +1,6 @@
 // A line over a plot, which two handles move up and down. Its places are shares of the axes.
 
-import { element } from "./dom.js";
+import { element, setAttributes } from "./dom.js";
 
 /** @import { Figure } from "./figure.js" */
 
@@ -78,7 +78,7 @@ export class LinePlacer {
     const slope = (right - left) / (this.across[1] - this.across[0]);
     const depthAt = (/** @type {number} */ across) => percent(1 - left - slope * (across - this.across[0]));
     const ends = { x1: "0%", y1: depthAt(0), x2: "100%", y2: depthAt(1) };
-    for (const [name, value] of Object.entries(ends)) this.line.setAttribute(name, value);
+    setAttributes(this.line, ends);
     this.handles.forEach((handle, index) => {
       Object.assign(handle.style, { left: percent(this.across[index]), top: depthAt(this.across[index]) });
       handle.setAttribute("aria-valuenow", String(Math.round(100 * this.heights[index])));
@@ -90,9 +90,9 @@ export class LinePlacer {
     if (this.root.parentNode !== figure.above) figure.above.append(this.root);
   }
 
-  /** Her line stays on show, and can no longer be moved. @param {boolean} isFixed */
-  fix(isFixed) {
-    this.root.inert = isFixed;
+  /** Her line stays on show, and can no longer be moved. */
+  fix() {
+    this.root.inert = true;
   }
 
   remove() {

@@ -1,6 +1,6 @@
 // Joins a page to the lectures: Present, the clicker's keys, and the step in the address.
 
-import { tabStorage } from "./address.js";
+import { OF_THE_LECTURE, tabStorage } from "./address.js";
 import { chooseLecture } from "./chooser.js";
 import { meaningOf } from "./clicker.js";
 import { Lecture } from "./lecture.js";
@@ -19,7 +19,6 @@ import { hidesAnswers } from "./panel.js";
  */
 
 const PLACE = "lossviz lecture";
-const OF_THE_LECTURE = /^(slide|lecture|moved)=/;
 const WATCH_INTERVAL = 1000;
 
 export class Presenter {
@@ -79,11 +78,11 @@ export class Presenter {
       this.chooser?.close();
       this.chooser = chooseLecture(this.panel.root, this.offers(programme), {
         onview: this.panel.presenting ? undefined : onview,
-        onstart: (place, withClass) => {
-          this.host.leader?.resume(true);
-          const lecture = this.open(programme, place);
-          if (withClass && this.host.leader?.socket) lecture.invitation.enlarge(true);
-          else if (withClass) lecture.startClass();
+        onstart: ({ place, isResumed }, withClass) => {
+          this.host.leader?.resume(Boolean(isResumed) && !withClass);
+          const [stage] = programme.lectures[place.name].slides[place.index].stages;
+          const lecture = this.open(programme, withClass ? { name: place.name, index: place.index, stage } : place);
+          if (withClass) lecture.startClass();
         },
       });
     });
@@ -100,7 +99,7 @@ export class Presenter {
     const { left } = this;
     if (!left || !isIn(programme, left)) return offers;
     const label = `Carry on from step ${left.index + 1}${this.host.leader?.place ? ", with your class" : ""}`;
-    return [{ label, place: left }, ...offers];
+    return [{ label, place: left, isResumed: true }, ...offers];
   }
 
   /** @type {(programme: Programme, place: Place) => Lecture} */
@@ -118,7 +117,7 @@ export class Presenter {
   /** @type {(programme: Programme, place: Place | null) => void} */
   remember({ implied }, place) {
     const parts = location.search.slice(1).split("&");
-    const query = parts.filter((part) => part && !OF_THE_LECTURE.test(part));
+    const query = parts.filter((part) => part && !OF_THE_LECTURE.includes(part.split("=")[0]));
     if (place) {
       tabStorage()[PLACE] = JSON.stringify(place);
       if (place.name !== implied) query.push(`lecture=${place.name}`);

@@ -1,6 +1,6 @@
 // A class's answers on the projector: first only how many, and then what results.py has made of them.
 
-import { element, setText } from "./dom.js";
+import { element, setAttributes, setText } from "./dom.js";
 import { Figure } from "./figure.js";
 
 /**
@@ -31,10 +31,10 @@ export class Results {
     this.bundle = element("svg", "lv-bundle");
   }
 
-  /** @type {(status: Record<string, number> | null, shown: Shown | null) => void} */
-  draw(status, shown) {
+  /** @type {(status: Record<string, number> | null, shown: Shown | null, isAgain: boolean) => void} */
+  draw(status, shown, isAgain) {
     this.count.hidden = !status;
-    if (status) setText(this.count, `${status.answered ?? 0} answered`);
+    if (status) setText(this.count, `${status.answered ?? 0} answered${isAgain ? " again" : ""}`);
     if (shown === this.shown) return;
     this.shown = shown;
     this.strip?.remove();
@@ -71,8 +71,7 @@ export class Results {
       group.setAttribute("stroke-opacity", Math.min(0.7, 1.8 / Math.sqrt(lines.length)));
       for (const [left, right] of lines) {
         const ends = { x1: "0%", y1: `${100 - 100 * left}%`, x2: "100%", y2: `${100 - 100 * right}%` };
-        const line = element("line", "", group);
-        for (const [name, value] of Object.entries(ends)) line.setAttribute(name, value);
+        setAttributes(element("line", "", group), ends);
       }
     });
   }

@@ -148,7 +148,7 @@ export class SlideView {
   /** @param {string} answer */
   accept(answer) {
     this.answer = answer;
-    this.form?.placer?.fix(true);
+    this.form?.placer?.fix();
     this.form?.root.remove();
     this.host.onanswer();
   }
@@ -163,9 +163,10 @@ export class SlideView {
       this.drawForm();
     }
     if (!leader) return;
-    const { key, stage } = leader.results;
-    const isForThis = key === this.slide.key && stage !== undefined && this.stage !== "ask";
-    this.results?.draw(this.stage === "ask" ? leader.status : null, isForThis ? leader.results : null);
+    const { status, results } = leader;
+    const isAsking = this.stage === "ask";
+    const shown = !isAsking && results.key === this.slide.key ? results : null;
+    this.results?.draw(isAsking ? status : null, shown, Boolean(status.shown?.includes(this.slide.key)));
     this.placeLines();
   }
 

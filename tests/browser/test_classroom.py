@@ -125,6 +125,12 @@ def test_a_whole_lecture_with_three_phones(new_page, tmp_path):
             "Both": ["2 before", "0 now"],
         }
 
+        teacher.click(3, "PageUp")  # A look back at the step before does not ask this again.
+        teacher.sees("33% right")
+        teacher.click()
+        teacher.sees("Round 2: 3 answers.")
+        teacher.click()
+
         for index, slide in list(enumerate(SLIDES))[CHOICE + 1 :]:
             teacher.click()
             if index == LINE:
@@ -196,6 +202,17 @@ def test_after_a_restart_both_sides_say_so(new_page):
         expect(teacher.page.get_by_role("button", name="Start a class")).to_be_visible()
 
 
+def test_starting_a_class_gives_a_new_one_though_the_last_was_never_ended(browser):
+    port, codes = free_port(), set()
+    with browser.new_context() as hers:
+        for _ in range(2):
+            with serving(*SHARE, port=port) as server:
+                (page := hers.new_page()).on("dialog", lambda dialog: dialog.accept())
+                codes.add(Teacher(page, server.url).code)
+                page.close()
+    assert len(codes) == 2
+
+
 def test_a_tab_that_looks_ahead_does_not_move_the_class_and_a_new_one_can_carry_on(browser, page):
     with serving(*SHARE) as server, browser.new_context() as hers:
         teacher = Teacher(hers.new_page(), server.url)
@@ -205,9 +222,13 @@ def test_a_tab_that_looks_ahead_does_not_move_the_class_and_a_new_one_can_carry_
         arrive(tab := hers.new_page(), f"{server.url}/?lecture=essentials&slide=6")
         expect(tab.get_by_role("button", name="This is my line")).to_be_visible()
         expect(page.get_by_text("Step 2 of")).to_be_visible()
+        arrive(tab := hers.new_page(), server.url)
+        present(tab, "The whole course")
+        expect(tab.get_by_role("button", name="Start a class")).to_be_visible()
+        expect(page.get_by_text("Step 2 of 12")).to_be_visible()
         teacher.page.close()
         arrive(tab := hers.new_page(), server.url)
-        present(tab, "Carry on from step 2, with your class")
+        present(tab, "Carry on from step 2, with your class", "Carry on")
         expect(tab.locator(".lv-corner")).to_contain_text("1 joined")
 
 

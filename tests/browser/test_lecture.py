@@ -111,7 +111,7 @@ def test_a_clickers_other_keys_and_coming_back(server, page):
         expect(page.locator(".lv-blank")).to_be_visible()
         page.keyboard.press(back)
         expect(page.locator(".lv-blank")).to_have_count(0)
-    for come_back in lambda: page.keyboard.press("F5"), lambda: present(page):
+    for come_back in lambda: page.keyboard.press("F5"), lambda: present(page, button="Carry on"):
         page.keyboard.press("Escape")
         expect(step(page)).to_have_count(0)
         come_back()

@@ -5,6 +5,8 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
 
+import numpy as np
+
 from lossviz.hosts.notebook.columns import source_of
 from lossviz.hosts.notebook.own import own_lesson
 from lossviz.lessons import LESSONS
@@ -72,6 +74,6 @@ def changed(scene: Scene, texts: Texts, changes: Mapping[str, Any]) -> Texts:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | np.ndarray):
         return ",".join(map(str, value))
     return str(int(value)) if str(value) in ("True", "False") else str(value)

@@ -77,7 +77,7 @@ def _scripts() -> Files:
         # In one file, since a plain host would take half a second longer to send them one by one.
         "site.js": web.inline(HERE / "site.js").encode(),
         **{f"{name}.js": (HERE / f"{name}.js").read_bytes() for name in WORKER_MODULES},
-        "site.css": (web.styles() + (HERE / "site.css").read_text("utf-8")).encode(),
+        "site.css": (web.page_styles() + (HERE / "site.css").read_text("utf-8")).encode(),
         "plotly.bin": packed(web.plotly()),
         "icon.svg": (web.FOLDER / "icon.svg").read_bytes(),
     }

@@ -67,7 +67,7 @@ async def _download(request: HttpRequest, scene: str, name: str) -> Response:
         job = run(store.named_in([wanted]), make_file, scene, name, wanted)
         content = await _while_wanted(request, job)
     except ValueError as error:
-        return PlainTextResponse(f"It cannot be saved: {error}", 400)
+        return PlainTextResponse(f"That cannot be done: {error}", 400)
     return Response(content, media_type="application/octet-stream")
 
 

@@ -18,7 +18,7 @@ def is_reachable() -> bool:
 
 
 def _is_shared() -> bool:
-    """The lossviz command sets this option, and only when asked to share."""
+    """The lossviz command sets this option, when it listens for others."""
     return st.get_option("browser.serverAddress") != "localhost"
 
 

@@ -2,11 +2,11 @@
 
 import re
 from functools import lru_cache
-from statistics import NormalDist
 
 import numpy as np
 
 from lossviz.checks import Floats
+from lossviz.datasets import normal_quantiles
 from lossviz.fitting import Fit, fit
 from lossviz.losses import Loss
 from lossviz.scene import catalogue
@@ -17,7 +17,7 @@ from lossviz.scene.stops import significant
 
 FIVE = "72 71 73 1000 72"
 MOST_READINGS = 50
-NORMAL = np.array([NormalDist().inv_cdf((i + 0.5) / 25) for i in range(25)])
+NORMAL = normal_quantiles(25)
 RANGES = {"wide": (0, 330), "close": (69, 76), "skewed": (30, 80)}
 
 

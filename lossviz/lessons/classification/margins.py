@@ -196,8 +196,8 @@ def _sentence(losses: dict[str, Loss], turns: dict[str, float]) -> str:
     undivided = [loss.label for name, loss in losses.items() if name not in turns]
     if undivided:
         parts.append(
-            f"For {listed(undivided)} loss there is no turn to measure: with that cross or "
-            "without it, all the points are called one class."
+            f"For {listed(undivided)} loss there is no turn to measure: with that cross, or "
+            "else without it, all the points are called one class."
         )
     return " ".join(parts)
 

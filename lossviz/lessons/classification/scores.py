@@ -71,12 +71,12 @@ def draw_expected(settings: Settings) -> Frame:
     plot.curve("threshold thin", steps, np.repeat([truth, 1 - truth], 4), "Error rate", near=0.15)
     plot.dots("threshold big", report, 1 - accuracy)
     facts = {"entropy": entropy, "accuracy": accuracy}
-    facts["brier_best"] = REPORTS[BRIER.expected(logit(REPORTS), truth).argmin()]
     for style, name, score, factor in SCORES:
         plot.curve(style, sigmoid(LOGITS), factor * score.expected(LOGITS, truth), name, near=0.3)
         facts[f"{style}_expected"] = factor * float(score.expected(logit(report), truth))
+        facts[f"{style}_best"] = REPORTS[score.expected(logit(REPORTS), truth).argmin()]
         plot.dots(f"{style} big", report, facts[f"{style}_expected"])
-    facts["kl"] = kl = round(facts["entropy_expected"] - entropy, 12)
+    kl = round(facts["entropy_expected"] - entropy, 12)
     plot.add("line", "alarm", [report, report], [entropy, entropy + kl])
     beside = report + np.array([0, 0.04, -0.04])
     plot.text("alarm", beside, min(entropy + kl / 2, 2.7), f"KL {number(kl)}")

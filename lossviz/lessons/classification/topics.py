@@ -2,6 +2,20 @@
 
 from lossviz.scene.steps import Choose, Estimate, Step, Topic
 
+HOW_MUCH = Choose(
+    {
+        "Nearly nothing": lambda f: f["entropy_penalty"] < 0.01,
+        "About 1": lambda f: 0.01 <= f["entropy_penalty"] < 2,
+        "Far more than 1": lambda f: f["entropy_penalty"] >= 2,
+    }
+)
+WHICH_LEARN = Choose(
+    {
+        "Only cross-entropy's": lambda f: f["entropy"] > 0.8 >= f["squared"],
+        "Both": lambda f: min(f["entropy"], f["squared"]) > 0.8,
+    }
+)
+
 MISTAKE = Topic(
     "Cross-entropy",
     "What should it cost to be sure, and wrong?",
@@ -12,13 +26,7 @@ MISTAKE = Topic(
             "A classifier sorts things into kinds: this one says how likely an email is to be "
             "spam. For one that was, it said 0.5, and a loss named cross-entropy charged 0.69. "
             "What if it had said 0.9999?",
-            Choose(
-                {
-                    "Nearly nothing": lambda f: f["entropy_penalty"] < 0.01,
-                    "About 1": lambda f: 0.01 <= f["entropy_penalty"] < 2,
-                    "Far more than 1": lambda f: f["entropy_penalty"] >= 2,
-                }
-            ),
+            HOW_MUCH,
             do="Drag the probability all the way to the right.",
             change="report=0.9999",
             why="Being sure and right is almost free: {entropy_penalty:.4f}. Training nudges a "
@@ -29,13 +37,7 @@ MISTAKE = Topic(
             "part=mistake&report=0.5",
             "Now the filter is sure and wrong: it gives this spam a probability of nearly 0. MSE "
             "(not halved here) would charge about 1. What does cross-entropy charge?",
-            Choose(
-                {
-                    "Nearly nothing": lambda f: f["entropy_penalty"] < 0.01,
-                    "About 1": lambda f: 0.01 <= f["entropy_penalty"] < 2,
-                    "Far more than 1": lambda f: f["entropy_penalty"] >= 2,
-                }
-            ),
+            HOW_MUCH,
             do="Drag the probability all the way to the left.",
             change="report=0.0001",
             why="It is −ln of the probability (the natural log), so each tenfold drop adds 2.3, "
@@ -90,7 +92,7 @@ SCORES = Topic(
             "part=scores&report=0.99",
             "It rains on 7 in 10 days like today. Which forecast of rain has the least "
             "cross-entropy, on average over many such days?",
-            Estimate(lambda f: f["brier_best"], within=0),
+            Estimate(lambda f: f["entropy_best"], within=0),
             do="Drag the reported chance down, until the cross-entropy is at its lowest.",
             change="report=0.7",
             why="The truth is cheapest. What it still costs, {entropy:.2f}, is called the entropy. "
@@ -102,9 +104,9 @@ SCORES = Topic(
             "Does MSE also reward the honest report of 0.7, or is it invalid for probabilities?",
             Choose(
                 {
-                    "It is least at 0.5": lambda f: f["brier_best"] == 0.5,
-                    "It is least at 0.7": lambda f: f["brier_best"] == 0.7,
-                    "It is least near 1": lambda f: f["brier_best"] > 0.99,
+                    "It is least at 0.5": lambda f: f["squared_best"] == 0.5,
+                    "It is least at 0.7": lambda f: f["squared_best"] == 0.7,
+                    "It is least near 1": lambda f: f["squared_best"] > 0.99,
                 }
             ),
             do="Drag the reported chance down to 0.7.",
@@ -146,12 +148,7 @@ RACE = Topic(
             "part=race&start=0&step=0",
             "Two classifiers learn to tell dots from crosses, one on each loss. Both start with no "
             "opinion. Which are over 80% right after 400 steps?",
-            Choose(
-                {
-                    "Only cross-entropy's": lambda f: f["entropy"] > 0.8 >= f["squared"],
-                    "Both": lambda f: min(f["entropy"], f["squared"]) > 0.8,
-                }
-            ),
+            WHICH_LEARN,
             do="Drag the steps taken to 400.",
             change="step=400",
             why="From a neutral start there is little between them: {entropy:.1%} and "
@@ -160,12 +157,7 @@ RACE = Topic(
         Step(
             "part=race&step=0",
             "Now both start sure of the wrong answer. Which are over 80% right after 400 steps?",
-            Choose(
-                {
-                    "Only cross-entropy's": lambda f: f["entropy"] > 0.8 >= f["squared"],
-                    "Both": lambda f: min(f["entropy"], f["squared"]) > 0.8,
-                }
-            ),
+            WHICH_LEARN,
             do="Drag the steps taken to 400.",
             change="step=400",
             why="MSE hardly pulls on a confident mistake, so its model is still {squared:.1%} "

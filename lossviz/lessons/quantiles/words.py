@@ -12,7 +12,7 @@ EXPLANATION = """
     0.5-quantile. Suppose a prediction too low costs a for each unit, and one too high costs b. The
     cheapest curve then minimises **quantile loss**, also called pinball loss, with **τ = a / (a +
     b)**. Points above it pull up with τ, and points below pull down with 1 − τ, so the pulls
-    balance when about a share τ of the points lies below. A few points always lie exactly on the
+    balance when about a share τ of the points lies below. A few points usually lie exactly on the
     curve. Each card gives the average cost, at these prices, of using that curve on these points.
 
     Slide the **slice** along x to see the outcomes there. For synthetic data it is the true

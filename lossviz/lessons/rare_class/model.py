@@ -65,12 +65,9 @@ class Everyone(Sample):
     """The whole population, counted for each 1,000. Its points are evenly spaced quantiles."""
 
     def __init__(self) -> None:
-        counts = {WELL: round(1000 * (1 - SHARE)), ILL: round(1000 * SHARE)}
-        well, ill = (
-            np.array([group.inv_cdf((i + 0.5) / count) for i in range(count)])
-            for group, count in counts.items()
-        )
-        super().__init__(well, ill)
+        ill = round(1000 * SHARE)
+        scores = datasets.normal_quantiles
+        super().__init__(WELL.mean + scores(1000 - ill), ILL.mean + scores(ill))
 
     def fit(self, weight: float) -> LogisticFit:
         """Bayes' rule gives the minimum, since the true log-odds are a straight line."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from lossviz.checks import Floats
+from lossviz.fitting.sampling import GOLDEN_RATIO
 from lossviz.lessons.rare_class import model
 from lossviz.lessons.rare_class.model import Matrix, Sample
 from lossviz.scene.controls import Choice, Control, Count, Settings, Slider
@@ -21,12 +22,14 @@ SCORE = Axis("Test score", -3.5, 5.5)
 NO_SCALE = Axis("", 0, 1, ticks=())
 RATIOS = tuple(sorted({*log_stops(1, 100), 19.0}))
 RULES = {"threshold": "Move the threshold", "weight": "Weight the ill", "nobody": "Call all well"}
-GOLDEN = (5**0.5 - 1) / 2  # Its multiples spread evenly between 0 and 1.
 
 
 def rare_controls(settings: Settings) -> Iterator[Control]:
-    yield Slider("ratio", "A missed case costs this many false alarms", 5.0, RATIOS)
     yield Choice("rule", "What to do about it", "threshold", RULES)
+    label = "A missed case costs this many false alarms"
+    if settings["rule"] == "weight":
+        label = "Weight of an ill patient: what a miss costs"
+    yield Slider("ratio", label, 5.0, RATIOS)
     groups = {"everyone": "Everyone", "sample": "A sample"}
     yield Choice("data", "Patients", "everyone", groups, place="more")
     if settings["data"] == "sample":
@@ -51,17 +54,17 @@ def draw(settings: Settings) -> Frame:
     if rule == "weight":
         plots["output"] = _outputs(_fit(patients, 1), fitted)
     else:
-        plots["cost"] = _costs(patients, ratio, cut, matrix)
+        plots["cost"] = _costs(patients, ratio, cut, calls_high_ill)
     facts = {"cut": cut, "threshold": threshold, "accuracy": matrix.accuracy, **matrix._asdict()}
     facts |= {"cost": matrix.cost(ratio), "output": patients.average_output(fitted)}
     facts["share"] = (matrix.found + matrix.missed) / sum(matrix)
     readouts = [
         Readout("Accuracy", f"{matrix.accuracy:.1%}", "of patients are called rightly"),
-        Readout("Cost", fixed(facts["cost"], 3), "a patient, where a false alarm costs 1"),
+        Readout("Cost", fixed(facts["cost"], 3), "on average, if a false alarm costs 1"),
     ]
     if rule != "nobody":
         note = f"and {facts['share']:.1%} are ill"
-        readouts.append(Readout("Average output", f"{facts['output']:.1%}", note))
+        readouts.append(Readout("Model's average chance", f"{facts['output']:.1%}", note))
     return Frame(plots, readouts, _sentence(rule, ratio, facts), facts)
 
 
@@ -83,7 +86,7 @@ def _groups(patients: Sample) -> Plot:
         ("dots", f"class-0 {size}", patients.well, model.WELL, 0.33, 0.52, "well"),
         ("crosses", "class-1 small", patients.ill, model.ILL, 0.04, 0.2, "ill"),
     ):
-        spread = np.arange(len(scores)) * GOLDEN % 1
+        spread = np.arange(len(scores)) * GOLDEN_RATIO % 1
         heights = floor + height * spread * model.bell(scores - group.mean)
         plot.add(kind, f"{style} given", SCORE.clip(scores), heights)
         plot.text(f"{style.split()[0]} given", SCORE.low, floor + 0.05, f"{len(scores)} {name}")
@@ -112,12 +115,14 @@ def _matrix(matrix: Matrix, data: str) -> Plot:
         "missed": (matrix.missed, "alarm", 0.15, 0),
         "found": (matrix.found, "class-0", 0.58, 0),
     }
-    plot.description = ", ".join(f"{count:.0f} {name}" for name, (count, *_) in cells.items())
+    plot.description = ", ".join(
+        f"{number(round(count, 1), 4)} {name}" for name, (count, *_) in cells.items()
+    )
     for name, (count, style, left, bottom) in cells.items():
         right = left + 0.42
         top = bottom + 0.4
         plot.add("area", style, [left, right, right, left], [bottom, bottom, top, top])
-        plot.text("yours", left + 0.21, bottom + 0.08, f"{name}: {count:.0f}")
+        plot.text("yours", left + 0.21, bottom + 0.08, f"{name}: {number(round(count, 1), 4)}")
     heads = {"called well": (0.36, 0.84), "called ill": (0.79, 0.84)}
     heads |= {"well": (0.06, 0.5), "ill": (0.06, 0.08)}
     for name, (across, up) in heads.items():
@@ -126,28 +131,37 @@ def _matrix(matrix: Matrix, data: str) -> Plot:
 
 
 @lru_cache(maxsize=64)
-def _mistakes(patients: Sample) -> tuple[Floats, Floats]:
+def _mistakes(patients: Sample, calls_high_ill: bool) -> tuple[Floats, Floats]:
     """The shares who are missed, and alarmed, at each cut along the axis."""
-    _, missed, alarmed, _ = np.array([patients.matrix(cut) for cut in SCORE.grid(91)]).T
+    matrices = [patients.matrix(cut, calls_high_ill) for cut in SCORE.grid(91)]
+    _, missed, alarmed, _ = np.array(matrices).T
     count = len(patients.well) + len(patients.ill)
     return missed / count, alarmed / count
 
 
-def _costs(patients: Sample, ratio: float, cut: float, matrix: Matrix) -> Plot:
-    across = Axis("The cut, above which we act", SCORE.low, SCORE.high)
-    plot = Plot("Cost a patient", across, Axis("", -0.04, 1.2, ticks=(0, 0.5, 1)), role="beside")
+def _costs(patients: Sample, ratio: float, cut: float, calls_high_ill: bool) -> Plot:
+    across = Axis("Where the cut is, on the test", SCORE.low, SCORE.high)
+    plot = Plot(
+        "Average cost of the mistakes",
+        across,
+        Axis("", -0.04, 1.2, ticks=(0, 0.5, 1)),
+        role="beside",
+    )
     plot.description = "What each cut would cost, with a dot at the present one."
-    missed, alarmed = _mistakes(patients)
+    missed, alarmed = _mistakes(patients, calls_high_ill)
     plot.add("line", "entropy", SCORE.grid(91), ratio * missed + alarmed)
-    plot.dots("entropy big", SCORE.clip(cut), matrix.cost(ratio))
+    plot.dots("entropy big", SCORE.clip(cut), patients.matrix(cut, calls_high_ill).cost(ratio))
     return plot
 
 
 def _outputs(plain: LogisticFit, weighted: LogisticFit) -> Plot:
     plot = Plot(
-        "The model's output", SCORE, Axis("", -0.04, 1.04, ticks=(0, 0.5, 1)), role="beside"
+        "The chance that the model gives",
+        SCORE,
+        Axis("", -0.04, 1.04, ticks=(0, 0.5, 1)),
+        role="beside",
     )
-    plot.description = "With the ill weighted, the output is no longer the chance of being ill."
+    plot.description = "The chance of illness that the model gives, with and without weights."
     grid = SCORE.grid(46)
     plot.add("line", "guide", [SCORE.low, SCORE.high], [0.5, 0.5])
     plot.curve("quiet", grid, plain.predict(grid), "unweighted", near=0.68)
@@ -164,9 +178,10 @@ def _sentence(rule: str, ratio: float, facts: dict[str, float]) -> str:
             "Whatever a miss costs, all are called well."
         )
     found = facts["found"] / (facts["found"] + facts["missed"])
-    how = f"Acting above a probability of 1 / (1 + {number(ratio)}) = {number(facts['threshold'])}"
+    threshold = f"1 / (1 + {number(ratio)}) = {number(facts['threshold'])}"
+    how = f"Calling patients ill above a chance of {threshold}"
     if rule == "weight":
-        how = f"Counting each ill patient {number(ratio)}× in the loss, and acting above ½,"
+        how = f"Counting each ill patient {number(ratio)}× in the loss, with a threshold of ½,"
     return f"{how} finds {found:.0%} of the ill, and is {facts['accuracy']:.1%} accurate."
 
 

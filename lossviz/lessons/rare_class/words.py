@@ -54,7 +54,7 @@ FORMULAS = (
 
 STEPS = (
     Step(
-        "ratio=19&rule=nobody",
+        "ratio=1&rule=nobody",
         "One patient in twenty is ill. A lazy model ignores the test, and calls everybody well. "
         "What share of the patients does it get right?",
         Estimate(lambda f: 100 * f["accuracy"], within=0, unit="%"),
@@ -65,25 +65,25 @@ STEPS = (
     ),
     Step(
         "ratio=1",
-        "If a missed case and a false alarm cost the same, you act when the chance of illness is "
-        "above ½. Above what chance should you act if a miss costs 19 false alarms?",
+        "A model turns each test score into a chance of illness. If both mistakes cost the same, "
+        "you call a patient ill above a chance of ½. And if a miss costs 19 false alarms?",
         Choose(
             {
-                "1 in 20": lambda f: f["threshold"] < 0.1,
-                "Still 1 in 2": lambda f: 0.1 <= f["threshold"] < 0.9,
-                "19 in 20": lambda f: f["threshold"] >= 0.9,
+                "Above 1 in 20": lambda f: f["threshold"] < 0.1,
+                "Still above 1 in 2": lambda f: 0.1 <= f["threshold"] < 0.9,
+                "Above 19 in 20": lambda f: f["threshold"] >= 0.9,
             }
         ),
         do="Raise the cost of a missed case to 19.",
         change="ratio=19",
-        why="At a chance of 1 / (1 + 19), one miss costs as much as the 19 false alarms. This is "
-        "the quantile lesson again, with τ = 0.95. Accuracy falls to {accuracy:.0%}, and yet no "
-        "cut is cheaper.",
+        why="At this threshold, 1 / (1 + 19), one miss costs as much as its 19 false alarms. "
+        "Quantile loss turns costs of 19 to 1 into τ = 0.95 in the same way. Accuracy falls to "
+        "{accuracy:.0%}, and yet no cut is cheaper.",
     ),
     Step(
         "ratio=1&rule=weight",
-        "Another way is to keep acting at ½, but to count each ill patient 19 times in the loss. "
-        "Moving the threshold put the cut at 1. Where do weights put it?",
+        "That threshold put the cut at a test score of 1. Another way is to keep the threshold at "
+        "½, but to count each ill patient 19 times in the loss. Where is the cut then?",
         Choose(
             {
                 "Lower": lambda f: f["cut"] < 0.99,
@@ -91,14 +91,14 @@ STEPS = (
                 "Higher": lambda f: f["cut"] > 1.01,
             }
         ),
-        do="Raise the cost of a missed case to 19.",
+        do="Raise the weight to 19.",
         change="ratio=19",
-        why="The cut is at {cut:.2f} again. The weights have raised every output, so that ½ now "
+        why="The cut is at {cut:.2f} again. The weights have raised every chance, so that ½ now "
         "means what 1 in 20 did.",
     ),
     Step(
         "ratio=1&rule=weight",
-        "With no weights, the model's outputs average 5%, which is the share who are ill. What do "
+        "With no weights, the model's chances average 5%, which is the share who are ill. What do "
         "they average with the ill counted 19 times?",
         Choose(
             {
@@ -107,7 +107,7 @@ STEPS = (
                 "About 95%": lambda f: f["output"] >= 0.6,
             }
         ),
-        do="Raise the cost of a missed case to 19.",
+        do="Raise the weight to 19.",
         change="ratio=19",
         why="They average {output:.0%}, though only {share:.0%} are ill. So they are no longer "
         "probabilities, and must not be told to a patient as her chance.",

@@ -1,5 +1,6 @@
 """Three logits, the loss that they are given, and descent on them."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -60,7 +61,7 @@ def objective(settings: Settings) -> Objective:
 
 def read_logits(text: str) -> Floats:
     try:
-        logits = np.array(text.split("_"), float)
+        logits = np.array(re.split("[_,]", text), float)
     except ValueError:
         logits = np.empty(0)
     if len(logits) != CLASSES or not (np.abs(logits) <= LARGEST).all():

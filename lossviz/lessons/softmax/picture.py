@@ -43,7 +43,7 @@ def draw(settings: Settings) -> Frame:
     gradient = loss.gradient(logits)
     value = float(loss.value(logits))
     plots = {
-        "logits": _logits(logits, gradient, loss.label),
+        "logits": _logits(logits, gradient, loss.label, p[loss.label]),
         "probabilities": _probabilities(p, loss),
         "loss": _loss(logits, loss),
     }
@@ -52,7 +52,7 @@ def draw(settings: Settings) -> Frame:
     readouts = [
         Readout("Probability", fixed(true_p, 4), "of the true class", "entropy"),
         Readout("Loss", fixed(value, 4), f"its floor is {number(loss.floor, 4)}"),
-        Readout("Gradient", fixed(pull, 4), "of its logit, which is pushed the other way"),
+        Readout("Gradient", fixed(pull, 4), "of its logit. The push is minus this."),
     ]
     facts = {"p": true_p, "loss": value, "gradient": pull, "floor": loss.floor, "logits": logits}
     facts["lead"] = logits[loss.label] - np.delete(logits, loss.label).max()
@@ -68,10 +68,10 @@ def _bars(plot: Plot, heights: Floats, label: int, given: str = "") -> None:
         plot.add("area", f"{style} bars {given}", *corners)
 
 
-def _logits(logits: Floats, gradient: Floats, label: int) -> Plot:
-    plot = Plot("Logits to drag, and the push on each", CLASS, LOGIT)
+def _logits(logits: Floats, gradient: Floats, label: int, p: float) -> Plot:
+    plot = Plot(f"Logits. The true class has probability {fixed(p, 3)}", CLASS, LOGIT)
     plot.description = f"Three bars, at {', '.join(map(fixed, logits))}, each with its gradient."
-    plot.legend.append(("area", "entropy bars", "true class"))
+    plot.text("entropy given", PLACES[label], [-7.5, 7.5], "true class")
     _bars(plot, logits, label, "given")
     beside = PLACES + 1.6 * HALF_WIDTH
     tips = LOGIT.clip(LOGIT.clip(logits) - ARROW * gradient)
@@ -80,8 +80,9 @@ def _logits(logits: Floats, gradient: Floats, label: int) -> Plot:
     plot.handles("yours", PLACES, logits, [-1 - index for index in range(CLASSES)])
     for index, logit in enumerate(logits):
         plot.text("yours given", PLACES[index], logit, fixed(logit))
+        name = "push " if index == label else ""
         push = number(round(-gradient[index], 4), 2)
-        plot.text("alarm", beside[index], [tips[index], starts[index]], push)
+        plot.text("alarm", beside[index], [tips[index], starts[index]], name + push)
     return plot
 
 

@@ -115,8 +115,8 @@ STEPS = (
         ),
         do="Raise the label smoothing to 0.1.",
         change="smoothing=0.1",
-        why="The target is now {p:.4f}, which a lead of {lead:.2f} over the other logits reaches. "
-        "There the gradient is 0, so the model is not driven to be ever surer.",
+        why="The 0.1 is shared among all three classes, so the target is 0.9 + 0.1 / 3 = {p:.4f}. "
+        "A lead of {lead:.2f} reaches that, and there the push ends.",
     ),
     Step(
         "twice=1",
@@ -131,8 +131,8 @@ STEPS = (
         ),
         do="Press Play.",
         change="step=300",
-        why="The true class has {p:.3f}, but the loss takes (1, 0, 0) for logits, and so cannot "
-        "fall below {floor:.4f}. Hand the loss logits, and not probabilities.",
+        why="Probabilities differ by at most 1, so the second softmax always finds them unsure, "
+        "and the loss cannot fall below {floor:.4f}. Hand the loss logits, and not probabilities.",
         is_hidden=True,
         plot="loss",
     ),
@@ -151,7 +151,7 @@ TOPIC = Topic(
 LESSON = Lesson(
     path="softmax",
     title=TOPIC.title,
-    lede="Softmax turns each class's score into a probability. Cross-entropy trains the scores.",
+    lede="Drag each class's score, or logit. Softmax turns them into probabilities.",
     scene=replace(SOFTMAX, topics=(TOPIC,)),
     losses=lambda _: {},
     formulas=lambda _: FORMULAS,

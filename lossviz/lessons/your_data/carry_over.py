@@ -20,6 +20,7 @@ FOR_ANY_DATA = (
     *("losses", "tau", "alpha", "degree", "cost", "ratio"),
     *("line", "optimum", "judge", "view", "pulls"),
 )
+NOT_WORK = ("present", "task", "answer")  # These say how the page is shown, whatever its data.
 
 
 def swap(scene: Scene, before: Settings, after: Settings, by_choice: bool) -> Settings:
@@ -38,12 +39,12 @@ def swap(scene: Scene, before: Settings, after: Settings, by_choice: bool) -> Se
         texts = _for_an_upload(scene, before, texts, latest, saved)
     elif by_choice:
         texts = _for_a_sample(texts, latest, saved, is_cleared=before["upload"] != after["upload"])
-    present = "1" if after["present"] else "0"
-    return scene.read({**texts, "present": present, "shelf": write_shelf(saved)})
+    kept = scene.spelled(after, lambda each: each.key in NOT_WORK)
+    return scene.read({**texts, **kept, "shelf": write_shelf(saved)})
 
 
 def _work(scene: Scene, settings: Settings) -> Texts:
-    texts = scene.write(settings, lambda each: each.key not in ("shelf", "present", "shared"))
+    texts = scene.write(settings, lambda each: each.key not in ("shelf", "shared", *NOT_WORK))
     if settings["data"] != "own":
         texts = {key: text for key, text in texts.items() if key not in (*READING, "agreed")}
     return {**texts, "data": settings["data"]}

@@ -189,6 +189,10 @@ def robust_name(settings: Settings) -> str:
     return next((name for name in MOST_ROBUST_FIRST if name in settings["losses"]), "huber")
 
 
+def robust_fit(settings: Settings) -> Fit:
+    return points_of(settings).fit(catalogue.make(robust_name(settings), settings))
+
+
 def points_of(settings: Settings) -> Points:
     return source(settings).points(settings["degree"], settings["edits"])
 

@@ -9,10 +9,9 @@ import numpy as np
 from lossviz.checks import Floats
 from lossviz.fitting import Fit, fit
 from lossviz.lessons.your_data.by_hand import Line, line_of
-from lossviz.lessons.your_data.controls import fitted, points_of, robust_name, source
+from lossviz.lessons.your_data.controls import fitted, points_of, robust_fit, source
 from lossviz.lessons.your_data.model import Source, written
 from lossviz.losses import Loss, Squared
-from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.point_marks import outliers
 from lossviz.scene.points import Points
@@ -53,7 +52,7 @@ def csv(settings: Settings) -> str:
         name = f"your line: y = {equations(settings)[YOURS]}"
         columns.append((name, as_written(heights, data.y_form)))
         columns.append(("your line's residual", heights - points.y))
-    robust = points.fit(catalogue.make(robust_name(settings), settings))
+    robust = robust_fit(settings)
     columns.append((f"distrusted by {robust.loss.name}", outliers(robust).astype(int)))
     is_edited = np.isin(points.ids, list(points.edits))
     columns.append(("edited", np.select([rows == 0, is_edited], ["added", "moved"], "")))

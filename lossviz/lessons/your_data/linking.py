@@ -122,8 +122,10 @@ def linked(
     if not points:
         raise ValueError("This link should hold points, but they are missing or cut short.")
     x, y = read_points(points)
+    x_name = xname[:60] or "x"
+    y_name = yname[:60] or "y"
     source = Source(
-        "Linked data", x, y, read_rows(rows, points), xname[:60] or "x", yname[:60] or "y",
+        f"{y_name} against {x_name}", x, y, read_rows(rows, points), x_name, y_name,
         dates=dates and _could_be_times(x),
         note=f"The address bar holds these points. {WARNING}",
         x_form=xform if xform in FORMS and _could_be_times(x) else None,

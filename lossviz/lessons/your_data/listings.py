@@ -4,10 +4,9 @@ import numpy as np
 
 from lossviz.fitting import Fit
 from lossviz.lessons.your_data import exports
-from lossviz.lessons.your_data.controls import fitted, robust_name, source
+from lossviz.lessons.your_data.controls import fitted, robust_fit, source
 from lossviz.lessons.your_data.model import Source
 from lossviz.lessons.your_data.picture import YOUR_DATA
-from lossviz.scene import catalogue
 from lossviz.scene.controls import Settings
 from lossviz.scene.frame import Frame, Listing
 from lossviz.scene.point_marks import mean_loss, outliers
@@ -33,7 +32,7 @@ def draw(settings: Settings) -> Frame:
     caption = "Mean loss in training, of each fit (rows) under each loss (columns)"
     listings = [
         Listing(caption, ["Fit", *fits], scores),
-        _distrusted(data, points, points.fit(catalogue.make(robust_name(settings), settings))),
+        _distrusted(data, points, robust_fit(settings)),
         Listing(f"Equations: {counting}".removesuffix(": "), ["Fit", "As Python"], equations),
     ]
     return Frame({}, [], "", listings=listings)
@@ -44,6 +43,7 @@ def _distrusted(data: Source, points: Points, robust: Fit) -> Listing:
     worst = far[np.argsort(-np.abs(robust.residuals[far]), kind="stable")[:MAX_LISTED]]
     rows = exports.file_rows(data, points)
     xs = exports.as_written(points.x, data.x_form)
+    ys = exports.as_written(points.y, data.y_form)
     count = counted(len(far), "point")
     caption = f"{robust.loss.label} distrusts {count}, over 3 noise levels away"
     if len(far) > len(worst):
@@ -51,7 +51,8 @@ def _distrusted(data: Source, points: Points, robust: Fit) -> Listing:
     cells = []
     for i in worst:
         x = xs[i] if data.dates else f"{xs[i]:.10g}"
-        cells.append([rows[i] or "added", x, f"{points.y[i]:.10g}", number(robust.residuals[i], 4)])
+        y = ys[i] if data.y_form else f"{ys[i]:.10g}"
+        cells.append([rows[i] or "added", x, y, number(robust.residuals[i], 4)])
     return Listing(caption, ["Row", data.x_name, data.y_name, "Residual"], cells)
 
 

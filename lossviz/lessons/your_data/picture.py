@@ -147,7 +147,7 @@ def _sentence(
     if costs:
         parts.append(verdict({labels[name]: each for name, each in costs.items()}))
     else:
-        parts.append("They are too few to hold any back for a test.")
+        parts.append("That is too few to hold any back for a test.")
     if count > MOST_ROWS:
         parts.append(f"That test uses {MOST_ROWS:,} of them.")
     if shown < count:

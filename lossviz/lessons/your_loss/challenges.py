@@ -4,7 +4,6 @@ A loss can be tuned to pass on one set of readings by luck, so a fit is also tri
 """
 
 from collections.abc import Callable
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from lossviz.scene.points import Points
 from lossviz.scene.steps import Facts
 from lossviz.scene.stops import significant
 from lossviz.scene.text import number
+from lossviz.training.run import rms
 
 NEAR = 0.3  # The noise's standard deviation.
 ARRIVED = 1  # From the truth. Steps of a fixed size cannot settle as near as a fit does.
@@ -33,7 +33,7 @@ MIDDLES = (RESIDUALS[:-1] + RESIDUALS[1:]) / 2
 CALM = datasets.thermostat(spikes=0)
 CALM_POINTS = Points(CALM.x, CALM.y, degree=3)
 # A quantile follows the noise, whatever its size. A shifted centre can suit only one size.
-BELL = np.array([NormalDist().inv_cdf((rank + 0.5) / 100) for rank in range(100)])
+BELL = datasets.normal_quantiles(100)
 NOISY_POINTS = {size: Points(np.arange(100.0), size * BELL, degree=0) for size in (2, 10)}
 
 
@@ -63,7 +63,7 @@ def _spikes(facts: Facts) -> tuple[bool, str]:
         curve = CALM_POINTS.fit(facts["loss"]).predict(CALM.x)
     except ValueError as error:
         return False, f"{standing}. Without the spikes there is no fit, because {error}."
-    distance = float(np.sqrt(np.mean((curve - CALM.truth(CALM.x)) ** 2)))
+    distance = rms(curve - CALM.truth(CALM.x))
     return distance < NEAR, f"{standing}, and {number(distance)} without them."
 
 

@@ -106,14 +106,13 @@ def _name(loss: Loss) -> str:
 def _facts(run: Run | None) -> Facts:
     """How far the fit and the trained curve are from the truth. With no fit, there is no run."""
     if run is None:
-        return {"distance": math.inf, "trained": math.inf, "status": None}
+        return {"distance": math.inf, "trained": math.inf}
     residuals = run.optimum.residuals
     is_lost = run.status in ("diverged", "overflowed")
     return {
         "distance": rms(POINTS.y + residuals - TRUTH),
         "below": float(np.mean(residuals > -1e-4)),
         "trained": math.inf if is_lost else rms(POINTS.y + run.residuals() - TRUTH),
-        "status": run.status,
     }
 
 

@@ -4,6 +4,7 @@ It is all in memory. A student is only a number, which her browser's random toke
 """
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lossviz.lectures.slide import Slide
@@ -28,6 +29,7 @@ class Class:
         self.secret = secret
         self.students: dict[str, int] = {}
         self.rounds: list[Round] = []
+        self.on_show: Slide | None = None
         self.open_round: Round | None = None
         self.led_at = time.monotonic()
 
@@ -36,9 +38,17 @@ class Class:
             raise ValueError(f"This class is full: it has {MOST_STUDENTS:,} students.")
         return self.students.setdefault(token, len(self.students) + 1)
 
+    def follow_rewording(self, slide: Slide, lecture: Sequence[Slide]) -> None:
+        """If she has only mended the words of the step on show, its answers stay with it."""
+        old = self.on_show
+        if old and slide.rewords(old) and old.key not in {each.key for each in lecture}:
+            for each in self.rounds:
+                each.slide = slide if each.slide.key == old.key else each.slide
+
     def show(self, slide: Slide, stage: str) -> None:
         """Coming back to a question whose answers have been shown asks it again."""
         self.led_at = time.monotonic()
+        self.on_show = slide
         self.open_round = None
         rounds = [each for each in self.rounds if each.slide.key == slide.key]
         for each in rounds:

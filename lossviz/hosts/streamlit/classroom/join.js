@@ -1,7 +1,8 @@
 // The student's page: her place in a class, and the answer that is on its way.
 
 import { followTheme, setText } from "../../../web/dom.js";
-import { classSocket, keep, randomToken, recall } from "./membership.js";
+import { keep, recall } from "../../../web/keeping.js";
+import { classSocket, randomToken } from "./membership.js";
 import { PhoneStep } from "./step.js";
 
 const BASE = new URL("lossviz/", location.href).href;
@@ -24,11 +25,11 @@ class Student {
   }
 
   /** @param {Record<string, any>} message */
-  hear({ run, view, own, received, round, problem, delay, gone }) {
+  hear({ run, view, own, received, refused, round, problem, delay, gone }) {
     if (run) this.arrive(run);
     if (view) this.follow(view, own);
     const { unsent } = this.record;
-    if (problem || (unsent && unsent.answer === received && unsent.round === round)) this.note({ unsent: null });
+    if (unsent && unsent.answer === (received ?? refused) && unsent.round === round) this.note({ unsent: null });
     if (received !== undefined) this.step.showReceived(received, round);
     if (problem || delay) this.step.showProblem(problem ?? delay);
     if (gone) this.leave(gone);

@@ -12,7 +12,7 @@ from lossviz.hosts.streamlit.assets import Asset
 HERE = Path(__file__).parent
 PAGE = Asset(
     Template((HERE / "join.html").read_text("utf-8")).substitute(
-        styles=web.styles() + (HERE / "join.css").read_text("utf-8"),
+        styles=web.page_styles() + (HERE / "join.css").read_text("utf-8"),
         script=web.inline(HERE / "join.js"),
     ),
     "text/html",

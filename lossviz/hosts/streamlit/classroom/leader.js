@@ -2,11 +2,13 @@
 
 import { tabStorage } from "../../../web/address.js";
 import { saveFile } from "../../../web/dom.js";
-import { classSocket, keep, randomToken, recall } from "./membership.js";
+import { keep, recall } from "../../../web/keeping.js";
+import { classSocket, randomToken } from "./membership.js";
 
 /** @import { Place } from "../../../web/lecture.js" */
 
 const LEADS_HERE = "lossviz leads"; // Another tab, opened to look ahead, must not move the class.
+const LIFETIME = 3 * 3600_000; // As in rooms.py.
 const OFFLINE = "The server cannot be reached, so the phones cannot follow. Trying again…";
 
 export class Leader {
@@ -16,6 +18,7 @@ export class Leader {
   /** @type {Record<string, any>} */ results = {};
   /** @type {object | undefined} */ showing;
   problem = "";
+  isSaving = false;
   isEnding = false;
   onchange = () => {};
 
@@ -34,10 +37,12 @@ export class Leader {
 
   /** Where this browser left its class, if it has one. @returns {Place | undefined} */
   get place() {
-    return recall("teacher")?.place;
+    const record = recall("teacher");
+    return record && Date.now() - record.ledAt < LIFETIME ? record.place : undefined;
   }
 
   start() {
+    this.socket?.send({ end: true });
     const [number] = crypto.getRandomValues(new Uint32Array(1));
     this.connect({ code: String(100_000 + (number % 900_000)), secret: randomToken() });
   }
@@ -45,13 +50,14 @@ export class Leader {
   /** @param {boolean} fromAnyTab */
   resume(fromAnyTab) {
     const record = recall("teacher");
-    if (record && !this.socket && (fromAnyTab || tabStorage()[LEADS_HERE] === record.code)) this.connect(record);
+    if (record && this.place && !this.socket && (fromAnyTab || tabStorage()[LEADS_HERE] === record.code))
+      this.connect(record);
   }
 
   /** @param {Record<string, any>} record */
   connect(record) {
     this.disconnect();
-    Object.assign(this, { record, status: {}, results: {}, problem: "", isEnding: false });
+    Object.assign(this, { record, status: {}, results: {}, problem: "", isSaving: false, isEnding: false });
     tabStorage()[LEADS_HERE] = record.code;
     const page = new URL("..", this.base).href;
     this.socket = classSocket(this.base, record.code, {
@@ -66,7 +72,7 @@ export class Leader {
     if (run) this.arrive(run);
     if (status) Object.assign(this.status, status);
     if (results) this.results = results;
-    if (csv) saveFile(new Blob([csv], { type: "text/csv" }), `lossviz-class-${this.code}.csv`);
+    if (csv) this.download(csv);
     if (gone) this.forget();
     if (gone || problem || delay) this.report(this.isEnding ? "" : (gone ?? problem ?? delay));
     else if (run || status || results) this.onchange();
@@ -77,6 +83,7 @@ export class Leader {
     this.problem = "";
     this.record.run = run;
     keep("teacher", this.record);
+    if (this.isSaving) this.save();
     if (this.isEnding) this.end();
     else if (this.showing) this.socket?.send(this.showing);
   }
@@ -85,14 +92,22 @@ export class Leader {
   show(place, link) {
     this.showing = { show: [place.name, place.index, place.stage], link };
     if (place.stage === "ask") this.results = {};
+    if (this.problem !== OFFLINE) this.problem = "";
     if (!this.socket) return;
-    this.record.place = place;
+    Object.assign(this.record, { place, ledAt: Date.now() });
     if (this.isLeading) keep("teacher", this.record);
     this.socket.send(this.showing);
   }
 
   save() {
+    this.isSaving = true;
     this.socket?.send({ save: true });
+  }
+
+  /** @param {string} csv */
+  download(csv) {
+    this.isSaving = false;
+    saveFile(new Blob([csv], { type: "text/csv" }), `lossviz-class-${this.code}.csv`);
   }
 
   end() {

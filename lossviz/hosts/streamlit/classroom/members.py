@@ -58,7 +58,10 @@ class Student(Member):
     async def hear(self, message: Json) -> Json:
         match message:
             case {"answer": str(text), "round": int(number)}:
-                self.room.group.answer(self.number, number, text)
+                try:
+                    self.room.group.answer(self.number, number, text)
+                except ValueError as error:
+                    return {"refused": text, "round": number, "problem": str(error)}
                 return {"received": text, "round": number}
         raise ValueError("A student can only answer.")
 
@@ -118,6 +121,7 @@ class Teacher(Member):
             raise ValueError("The lecture has no such step, so the phones cannot follow.")
         slide = slides[index]
         group = self.room.group
+        group.follow_rewording(slide, slides)
         group.show(slide, stage)
         asked = group.open_round
         rounds = [list(each.answers.values()) for each in group.answered_rounds(slide)]
@@ -137,6 +141,7 @@ class Teacher(Member):
         counts = {
             "joined": len(+self.room.present),
             "answered": len(asked.answers) if asked else 0,
+            "shown": sorted({each.slide.key for each in group.rounds if each.is_shown}),
             "has_answers": any(each.answers for each in group.rounds),
         }
         status = {**self.invitation, **counts}

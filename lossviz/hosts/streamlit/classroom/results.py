@@ -22,7 +22,7 @@ FENCE = 10  # In typical distances from the middle answer. Any further is pinned
 def results(poll: Poll, rounds: Rounds, is_revealed: bool) -> Json:
     """Of the last two rounds. Until `is_revealed`, nothing here depends on the right answer."""
     if not rounds:
-        return {"sentence": "Nobody answered."}
+        return {"sentence": f"Nobody answered. {poll.reveal().text if is_revealed else ''}".strip()}
     names = [f"Round {number}" for number in range(1, len(rounds) + 1)][-2:]
     rounds = rounds[-2:]
     shown: Json
@@ -49,8 +49,8 @@ def _sentence(poll: Poll, answers: Sequence[str], is_revealed: bool) -> str:
         if len(most) > 1:
             return f"{count}, with a tie between {listed(most)}."
         return f"{count}. {votes[most[0]] / len(answers):.0%} are nearest to the fit of {most[0]}."
-    verdicts = [poll.mark(each).is_right for each in answers]
-    if not is_revealed or None in verdicts:
+    verdicts: list[bool | None] = [poll.mark(each).is_right for each in answers if is_revealed]
+    if not verdicts or None in verdicts:
         return f"{count}."
     return f"{count}. {verdicts.count(True) / len(answers):.0%} right."
 
@@ -81,11 +81,15 @@ def _strip(poll: NumberPoll, rounds: Rounds, names: Sequence[str], is_revealed: 
     axis = _number_axis(np.concatenate(numbers), [poll.right] if is_revealed else [])
     plot = Plot("Your answers", axis, Axis("", 0, len(rounds), ticks=()))
     plot.description = "One dot for each answer."
+
+    def beyond(value: float, _: float) -> str:
+        return f"{poll.spelled(value)} →" if value > axis.high else f"← {poll.spelled(value)}"
+
     for row, (values, name) in enumerate(zip(numbers, names, strict=True)):
         style = STYLES[row - len(rounds)]
         floor = len(rounds) - row - 0.88  # The first round lies on top.
         heights = floor + 0.75 * _piled(axis, values)
-        plot.dots(f"{style} big", values, heights, says=lambda value, _: poll.spelled(value))
+        plot.dots(f"{style} big", values, heights, says=beyond)
         if len(rounds) > 1:
             plot.legend.append(("dots", f"{style} big", name))
     if is_revealed:

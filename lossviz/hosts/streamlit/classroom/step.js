@@ -63,7 +63,7 @@ export class PhoneStep {
     if (placer) placer.onmoved = () => this.hasAnswered && this.onanswer(placer.text, round);
     if (round) return;
     this.form.root.hidden = true;
-    placer?.fix(true);
+    placer?.fix();
   }
 
   /** @type {(view: View, own: View) => void} */

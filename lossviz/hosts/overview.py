@@ -48,7 +48,8 @@ def _card(place: Place, number: int) -> str:
 
 def _summary() -> str:
     def code(text: str) -> str:
-        return "<br>".join(f"<code>{escape(line)}</code>" for line in text.splitlines())
+        lines = escape(text).replace("(", "(<wbr>").splitlines()  # The best place to wrap.
+        return "<br>".join(f"<code>{line}</code>" for line in lines)
 
     choosing = ("What it estimates", "When it suits", "How it fails")
     libraries = ("PyTorch", "Keras", "scikit-learn")

@@ -111,7 +111,7 @@ def _has_strayed(scene: Scene, settings: Settings, step: Step, controls: list[st
     return any(
         settings.get(each.key) != start[each.key]
         for each in scene.all_controls(start)
-        if not (each.private or each.kept or each.key in controls)
+        if not (each.private or each.kept or each.key in (*controls, "omit"))
     )
 
 

@@ -22,6 +22,8 @@ export class LinePlacer {
     /** @type {HTMLElement[]} */
     this.handles = ["Left", "Right"].map((side, index) => this.buildHandle(side, index));
     this.root.onpointerdown = (event) => this.grab(event);
+    // Or Chrome takes a quick drag for a fling, and the next tap only for stopping it.
+    this.root.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
     this.draw();
   }
 

@@ -70,9 +70,9 @@ def test_a_card_hides_its_curve(server, page):
 
 def test_the_guess_is_dragged_onto_the_mean_and_readings_are_typed(server, page):
     visit(page, f"{server.url}/best-guess")
-    page.mouse.move(*spot(page, "pulls", 32 / 260, 0.9))
+    page.mouse.move(*spot(page, "pulls", 72 / 330, 0.9))
     page.mouse.down()
-    page.mouse.move(*spot(page, "pulls", 216 / 260, 0.7), steps=5)
+    page.mouse.move(*spot(page, "pulls", 256 / 330, 0.7), steps=5)
     page.mouse.up()
     assert link(page) == {"guess": "257.6"}
     expect(sentence(page)).to_contain_text("it is the mean, 257.6")

@@ -21,7 +21,7 @@ NEAR_ERRORS = tuple(sorted([0, *NEAR, *(-each for each in NEAR)]))
 FAR_ERRORS = even_stops(-500, 500, 5)
 VIEWS = {
     "close": loss_axes(4, 5, 2.5),
-    "wide": loss_axes(12.5, 60, 12.5),
+    "wide": loss_axes(12.5, 80, 12.5),
     "far": loss_axes(540, 140_000, 540),
 }
 WORKED = {0.3: "close", 0.9: "close", 5: "wide", 500: "far"}

@@ -80,9 +80,12 @@ def _logits(logits: Floats, gradient: Floats, label: int, p: float) -> Plot:
     plot.handles("yours", PLACES, logits, [-1 - index for index in range(CLASSES)])
     for index, logit in enumerate(logits):
         plot.text("yours given", PLACES[index], logit, fixed(logit))
-        name = "push " if index == label else ""
         push = number(round(-gradient[index], 4), 2)
-        plot.text("alarm", beside[index], [tips[index], starts[index]], name + push)
+        ends = [tips[index], starts[index]]
+        if index == label:
+            plot.text("alarm", beside[index], ends, f"push {push}")
+        else:
+            plot.text("alarm optional", beside[index], ends, push)
     return plot
 
 

@@ -47,7 +47,11 @@ def compare(commit):
         subprocess.run(["tar", "-x", "-C", older], input=archive, check=True)
         rounds = [(costs_in(ROOT), costs_in(older)) for _ in range(ROUNDS)]
     print(f"| Page | ms a frame | At {commit} | Ratio |\n|---|---|---|---|")
-    for page in rounds[0][1]:
+    for page in rounds[0][0]:
+        if page not in rounds[0][1]:  # A newer page.
+            now = sorted(costs[page] for costs, _ in rounds)
+            print(f"| `{page}` | {now[0]:.2f} ({median(now):.2f}) | | |")
+            continue
         now, before = (sorted(costs[page] for costs in side) for side in zip(*rounds, strict=True))
         cells = [f"{each[0]:.2f} ({median(each):.2f})" for each in (now, before)]
         print(f"| `{page}` | {' | '.join(cells)} | {now[0] / before[0]:.2f} |")

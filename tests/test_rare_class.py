@@ -68,6 +68,8 @@ def test_samples_match_scikit_learn(count):
         x, labels = datasets.patients(count, seed)
         ill, well = x[labels == 1], x[labels == 0]
         if not len(ill) or ill.min() > well.max() or ill.max() < well.min():
+            frame = SCENE.at(f"ratio=19&data=sample&count={count}&seed={seed}")
+            assert frame.facts["accuracy"] == 1 and "falls for ever" in frame.sentence
             continue
         for rule, weight, threshold in ("threshold", 1, 0.05), ("weight", 19, 0.5):
             outputs = scikit_learns(x, labels, weight).predict_proba(x[:, None])[:, 1]

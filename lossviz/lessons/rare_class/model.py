@@ -14,6 +14,7 @@ from lossviz.training.classifiers import logit
 from lossviz.training.logistic import LogisticFit, fit_logistic
 
 SHARE = 0.05  # Who are ill.
+STEEP = 1e12  # A slope that no plot or count can tell from a step.
 WELL = NormalDist(0, 1)
 ILL = NormalDist(2, 1)
 SCORES = np.linspace(-8, 10, 721)  # Fine and wide enough to average over everyone.
@@ -41,7 +42,18 @@ class Sample:
         self.well = np.sort(well)
         self.ill = np.sort(ill)
 
+    @property
+    def is_separated(self) -> bool:
+        """Whether some cut makes no mistake. The loss then has no minimum."""
+        well = self.well
+        ill = self.ill
+        return bool(len(well) and len(ill) and (well[-1] < ill[0] or ill[-1] < well[0]))
+
     def fit(self, weight: float) -> LogisticFit:
+        if self.is_separated:  # Descent heads for a step in the middle of the gap.
+            low, high = sorted([self.well, self.ill], key=min)
+            slope = STEEP if high is self.ill else -STEEP
+            return LogisticFit(-slope * (low[-1] + high[0]) / 2, slope)
         labels = np.repeat([0, 1], [len(self.well), len(self.ill)])
         return fit_logistic(np.append(self.well, self.ill), labels, weight)
 

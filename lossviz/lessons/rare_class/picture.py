@@ -65,15 +65,12 @@ def draw(settings: Settings) -> Frame:
     if rule != "nobody":
         note = f"and {facts['share']:.1%} are ill"
         readouts.append(Readout("Model's average chance", f"{facts['output']:.1%}", note))
-    return Frame(plots, readouts, _sentence(rule, ratio, facts), facts)
+    return Frame(plots, readouts, _sentence(rule, ratio, facts, patients), facts)
 
 
 @lru_cache(maxsize=256)
 def _fit(patients: Sample, weight: float) -> LogisticFit:
-    try:
-        return patients.fit(weight)
-    except ValueError as error:
-        raise ValueError(f"In this sample {error}. Take more patients, or a new sample.") from None
+    return patients.fit(weight)
 
 
 @lru_cache(maxsize=64)
@@ -169,13 +166,18 @@ def _outputs(plain: LogisticFit, weighted: LogisticFit) -> Plot:
     return plot
 
 
-def _sentence(rule: str, ratio: float, facts: dict[str, float]) -> str:
+def _sentence(rule: str, ratio: float, facts: dict[str, float], patients: Sample) -> str:
     if rule == "nobody":
         return f"Calling everybody well is {facts['accuracy']:.1%} accurate, and finds nobody."
     if not facts["share"]:
         return (
             "Nobody in this sample is ill, so the loss falls for ever as every output sinks to 0. "
             "Whatever a miss costs, all are called well."
+        )
+    if patients.is_separated:
+        return (
+            "These two groups do not overlap, so the loss falls for ever as the model grows "
+            "steeper. The cut is in the middle of the gap, whatever a miss costs."
         )
     found = facts["found"] / (facts["found"] + facts["missed"])
     threshold = f"1 / (1 + {number(ratio)}) = {number(facts['threshold'])}"

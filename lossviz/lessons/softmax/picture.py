@@ -12,7 +12,7 @@ from lossviz.scene.edits import choosing_controls, moved
 from lossviz.scene.frame import Frame, Readout
 from lossviz.scene.plot import Axis, Plot
 from lossviz.scene.scene import Gesture, Scene
-from lossviz.scene.stops import even_stops, quickening_stops
+from lossviz.scene.stops import even_stops
 from lossviz.scene.text import counted, fixed, number
 from lossviz.training.multiclass import softmax
 
@@ -21,13 +21,14 @@ CLASS = Axis("Class", 0.5, CLASSES + 0.7, ticks=tuple(PLACES.tolist()))
 LOGIT = Axis("Logit", -8, 8)
 HALF_WIDTH = 0.2  # Of a bar.
 ARROW = 4  # The length, in logits, of a gradient of 1.
+STEP_STOPS = (*range(60), *range(60, STEPS + 1, 3))
 CONTROLS = (
     Text("logits", "Logits", "2_1_0", model.read_logits, place="hidden"),
     Choice("label", "True class", "1", {name: name for name in "123"}),
     Slider("smoothing", "Label smoothing ε", 0.0, even_stops(0, 0.5, 0.005)),
     Switch("twice", "The bug: softmax twice", False, plot="loss"),
     Slider("shift", "Add to every logit", 0.0, even_stops(-5, 5, 0.1), place="more"),
-    Timeline("step", "Steps of descent", 0, quickening_stops(STEPS), place="bar"),
+    Timeline("step", "Steps of descent", 0, STEP_STOPS, place="bar"),
 )
 
 

@@ -20,7 +20,7 @@ from tests.network import relayed
 
 LINE = 0.02, 20e6  # Seconds for a round trip, and bits a second.
 SAYS = "old => document.querySelector('.lv-readouts').textContent !== old"
-STEP_SHOWS = f"""sentence => document.querySelector(".lv-lecture {DRAWN}")
+STEP_SHOWS = """sentence => document.querySelector(".lv-lecture .lv-marks path")
     && document.querySelector(".lv-lecture .lv-sentence").textContent === sentence"""
 MOVE_SLIDER = """() => {
     const range = document.querySelector(".lv-lecture input[type=range]");

@@ -13,7 +13,9 @@ from selenium.webdriver.support.wait import WebDriverWait
 from lossviz import datasets
 from lossviz.lessons.huber.picture import HUBER
 from lossviz.scene.edits import read_edits
+from tests.browser.test_classroom import SHARE, Teacher
 from tests.conftest import require
+from tests.harness import serving
 
 os.environ.update(SE_OFFLINE="true", SE_AVOID_STATS="true")
 
@@ -110,3 +112,19 @@ def test_a_slider_a_point_and_back(request, host, launch):
         for query in "delta=50", "":
             driver.back()
             shows(query)
+
+
+@pytest.mark.parametrize("launch", [firefox, webkit])
+def test_a_student_joins_and_places_a_line(page, launch):
+    with serving(*SHARE) as server, launch() as driver:
+        teacher = Teacher(page, server.url)
+        teacher.click(13)
+        driver.implicitly_wait(20)
+        driver.get(f"{teacher.address}?code={teacher.code}")
+        handle = driver.find_element("css selector", '[aria-label^="Right end"]')
+        height = driver.find_element("css selector", ".lv-placer").rect["height"]
+        webdriver.ActionChains(driver).drag_and_drop_by_offset(handle, 0, height // 3).perform()
+        driver.find_element("css selector", ".lv-line-answer button").click()
+        teacher.sees("1 answered")
+        teacher.click(2)
+        driver.find_element("xpath", "//p[contains(., 'nearest to the fit of MAE')]")

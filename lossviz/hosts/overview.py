@@ -14,9 +14,9 @@ from lossviz.lessons.summary import ADVICE, NOTES
 
 PICTURE = 250, 130  # The width and height of its axes.
 INTRODUCTION = (
-    "A model learns by making its mistakes as cheap as it can. The <b>loss function</b> is the "
-    "rule that says what each mistake costs. In each lesson you predict what will happen, try it, "
-    "and see why. You need to know only what a mean and a slope are."
+    "A model is a rule for making predictions. It learns by making its mistakes as cheap as it "
+    "can, and the <b>loss function</b> says what each one costs. In each lesson you predict what "
+    "will happen, try it, and see why. You need to know only what a mean and a slope are."
 )
 
 

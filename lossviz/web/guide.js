@@ -46,7 +46,7 @@ export class Guide {
     if (task.stage === "invitation") this.drawInvitation(task);
     else if (task.stage) this.drawTask(task);
     if (this.wantsFocus || hadFocus) this.takeFocus();
-    else if (task.link && !this.panel.state.live && mayTakeFocus()) this.root.scrollIntoView({ block: "nearest" });
+    else if (task.link && !this.panel.state.live && mayTakeFocus()) this.comeIntoView();
   }
 
   /** @type {(task: Task) => Task} */
@@ -83,6 +83,16 @@ export class Guide {
     );
     words?.setAttribute("tabindex", "-1");
     words?.focus({ preventScroll: true });
+    this.comeIntoView();
+  }
+
+  /** If the page has to scroll for it, the page's heading goes altogether, and not by half. */
+  comeIntoView() {
+    const { screen } = this.panel;
+    const before = screen.getBoundingClientRect().top;
+    this.root.scrollIntoView({ block: "nearest" });
+    if (screen.getBoundingClientRect().top >= before) return;
+    screen.scrollIntoView({ block: "start" });
     this.root.scrollIntoView({ block: "nearest" });
   }
 

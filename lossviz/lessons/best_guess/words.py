@@ -71,8 +71,8 @@ STEPS = (
         change="loss=huber",
         plot="average",
         is_hidden=True,
-        why="The outlier still pulls, but no harder than δ. That moves the balance only to "
-        "{huber:.2f}, while the mean is {squared:.1f}.",
+        why="The ring marks the least average loss, at {huber:.2f}, and the dot is your guess. The "
+        "outlier still pulls, but no harder than δ. The mean is {squared:.1f}.",
     ),
     Step(
         f"data=skewed&skew=0&loss=absolute&omit=huber-card,{OTHERS}",

@@ -24,7 +24,7 @@ MISTAKE = Topic(
         Step(
             "part=mistake&report=0.5",
             "A classifier sorts things into kinds: this one says how likely an email is to be "
-            "spam. For one that was, it said 0.5, and a loss named cross-entropy charged 0.69. "
+            "spam. For a real spam it said 0.5, and a loss named cross-entropy charged 0.69. "
             "What if it had said 0.9999?",
             HOW_MUCH,
             do="Drag the probability all the way to the right.",
@@ -36,12 +36,12 @@ MISTAKE = Topic(
         Step(
             "part=mistake&report=0.5",
             "Now the filter is sure and wrong: it gives this spam a probability of nearly 0. MSE "
-            "(not halved here) would charge about 1. What does cross-entropy charge?",
+            "counts spam as 1, so it would charge (1 − 0)² = 1. What does cross-entropy charge?",
             HOW_MUCH,
             do="Drag the probability all the way to the left.",
             change="report=0.0001",
-            why="It is −ln of the probability (the natural log), so each tenfold drop adds 2.3, "
-            "without limit: {entropy_penalty:.1f} at 0.0001. Sure and wrong is far worse than "
+            why="Each tenfold drop in the probability adds 2.3, since the charge is a logarithm. It has "
+            "no limit: {entropy_penalty:.1f} at 0.0001. Sure and wrong is far worse than "
             "unsure.",
             is_hidden=True,
         ),

@@ -85,7 +85,7 @@ STEPS = (
         change="error=10",
         is_hidden=True,
         why="MSE's slope at 2° is {pulls[huber]:g}, and Huber keeps that for every larger miss. So "
-        "it is a parabola for small misses, like MSE, and straight for large ones, like MAE.",
+        "its gradient, drawn here, first rises like MSE's and then stays flat like MAE's.",
         plot="gradient",
     ),
 )

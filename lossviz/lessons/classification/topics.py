@@ -40,8 +40,8 @@ MISTAKE = Topic(
             HOW_MUCH,
             do="Drag the probability all the way to the left.",
             change="report=0.0001",
-            why="Each tenfold drop in the probability adds 2.3, since the charge is a logarithm. It has "
-            "no limit: {entropy_penalty:.1f} at 0.0001. Sure and wrong is far worse than "
+            why="Each tenfold drop in the probability adds 2.3, since the charge is a logarithm. "
+            "It has no limit: {entropy_penalty:.1f} at 0.0001. Sure and wrong is far worse than "
             "unsure.",
             is_hidden=True,
         ),

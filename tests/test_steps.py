@@ -228,7 +228,7 @@ ANSWERS = {
     ],
     "classification": [
         lambda: -np.log(0.9999) < 0.001 and "Nearly nothing",
-        lambda: -np.log(0.0001) > 9 and "Far more",
+        lambda: -np.log(0.0001),
         lambda: np.log(0.01) / np.log(0.001) < 0.9 < (0.99 / 0.999) ** 2 and "Only cross",
         lambda: least_of(lambda p: stats.entropy([0.7, 0.3], [p, 1 - p]), 0.01, 0.99),
         lambda: f"It is least at {least_of(lambda p: 0.7 * (1 - p) ** 2 + 0.3 * p**2, 0, 1):.1f}",

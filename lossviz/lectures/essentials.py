@@ -7,6 +7,7 @@ from lossviz.lectures import views
 from lossviz.lectures.formulas import typeset
 from lossviz.lectures.slide import Lecture, Slide
 from lossviz.lessons import SCENES
+from lossviz.lessons.classification.topics import HOW_MUCH
 from lossviz.scene.guide import ending_of
 from lossviz.scene.steps import PlaceLine, Step
 
@@ -52,6 +53,7 @@ def essentials() -> Lecture:
         _step("classification", 2),
         ask="A filter is sure and wrong: it gives a spam email a probability of nearly 0. MSE "
         "would charge about 1. What does cross-entropy, the usual loss for classes, charge?",
+        prediction=HOW_MUCH,
     )
     slides = [
         _words("What is a loss function?", OPENING, "Minute 0. Let latecomers join."),

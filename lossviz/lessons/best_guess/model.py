@@ -18,7 +18,7 @@ from lossviz.scene.stops import significant
 FIVE = "72 71 73 1000 72"
 MOST_READINGS = 50
 NORMAL = normal_quantiles(25)
-RANGES = {"wide": (0, 330), "close": (69, 76), "skewed": (30, 80)}
+RANGES = {"wide": (0, 330), "close": (69, 76), "skewed": (30, 115)}
 
 
 @lru_cache(maxsize=16)

@@ -110,7 +110,7 @@ def _number_line(
     points: Points, loss: Loss, guess: float, pulls: Floats, axis: Axis, label: str
 ) -> Plot:
     """A tug of war: each side's pulls are laid end to end, so equal lengths mean a balance."""
-    plot = Plot("Readings, and their pulls laid end to end", axis, NO_SCALE)
+    plot = Plot("Readings. Arrows show force, not distance", axis, NO_SCALE)
     plot.description = "A number line, with one arrow for each reading, as long as its pull."
     plot.add("line", "axis number-line given", [axis.low, axis.high], [0, 0])
     at = float(axis.clip(guess))

@@ -27,7 +27,7 @@ MISTAKE = Topic(
             "spam. For a real spam it said 0.5, and a loss named cross-entropy charged 0.69. "
             "What if it had said 0.9999?",
             HOW_MUCH,
-            do="Drag the probability all the way to the right.",
+            do="Drag the probability that it gave to “spam” all the way to the right.",
             change="report=0.9999",
             why="Being sure and right is almost free: {entropy_penalty:.4f}. Training nudges a "
             "classifier to lower its penalty, so it raises the probability of what happened.",
@@ -35,14 +35,13 @@ MISTAKE = Topic(
         ),
         Step(
             "part=mistake&report=0.5",
-            "Now the filter is sure and wrong: it gives this spam a probability of nearly 0. MSE "
-            "counts spam as 1, so it would charge (1 − 0)² = 1. What does cross-entropy charge?",
-            HOW_MUCH,
+            "Now the filter is wrong, and gives this spam a low probability. Cross-entropy charges "
+            "2.3 for 0.1, and 4.6 for 0.01. What does it charge for 0.0001?",
+            Estimate(lambda f: f["entropy_penalty"], within=0.3),
             do="Drag the probability all the way to the left.",
             change="report=0.0001",
-            why="Each tenfold drop in the probability adds 2.3, since the charge is a logarithm. "
-            "It has no limit: {entropy_penalty:.1f} at 0.0001. Sure and wrong is far worse than "
-            "unsure.",
+            why="Each tenfold drop adds 2.3, without limit. MSE, which counts spam as 1, could "
+            "never charge more than (1 − 0)² = 1.",
             is_hidden=True,
         ),
         Step(

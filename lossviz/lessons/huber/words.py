@@ -46,8 +46,8 @@ EXPLANATION = """
 STEPS = (
     Step(
         "spikes=0&view=close",
-        "Each loss bends a curve to fit 60 noisy readings of the true temperature (grey). "
-        "Next, a faulty sensor adds spikes: outliers of 120°. Whose curve will they drag furthest?",
+        "Each loss fits a curve to 60 readings, all a little off the true temperature (the grey "
+        "stripe). Next, a fault adds spikes: outliers of 120°. Whose curve will they drag most?",
         Choose(
             {
                 "MSE's": lambda f: f["squared"] > max(f["absolute"], f["huber"]),
@@ -92,8 +92,8 @@ STEPS = (
     ),
     Step(
         "view=close",
-        "MAE resists the spikes too, so why use Huber? Next, the good readings become noisier. "
-        "Whose curve will stay nearest to the true one?",
+        "MAE resists the spikes too, so why use Huber? Next, the good readings scatter more, "
+        "which is called noise. Whose curve will stay nearest to the true one?",
         Choose(
             {
                 "MSE's": lambda f: f["squared"] < min(f["absolute"], f["huber"]),

@@ -51,8 +51,8 @@ STEPS = (
     ),
     Step(
         f"tau=0.5&{PLAIN}",
-        "Quantile loss is MAE with unequal sides. At τ = 0.9, too low costs 0.9 a unit, and too "
-        "high only 0.1. About what share of the points will then be below the line?",
+        "Quantile loss is MAE with unequal sides. At τ = 0.9, too low costs 9 times as much as "
+        "too high. About what share of the points will then be below the line?",
         Estimate(lambda f: 100 * f["tau"], within=3, unit="%"),
         do="Drag τ up to 0.9.",
         change="tau=0.9",

@@ -70,7 +70,8 @@ def drags(page, link, keys, slowed, open_link):
                 sweep(page, *track(page, control.key)[:3], len(control.stops), slowed),
             )
             if isinstance(control, Timeline):
-                open_link(f"{path}?{urlencode({**lowest, 'lr': '0.11'})}")
+                rate = {"lr": "0.11"} if "lr" in scene.read(texts) else {}  # Not yet trained.
+                open_link(f"{path}?{urlencode({**lowest, **rate})}")
                 yield "Play", mouse.measure(page, lambda: play(page), slowed)
     frame = scene.at(query)
     for name, plot in (

@@ -24,11 +24,13 @@ export function timeline(root, control, panel) {
     let [at, previous] = [range.valueAsNumber % last, null];
     const tick = (time) => {
       const stride = ((time - (previous ??= time)) * STOPS_A_SECOND) / 1000;
-      timer = requestAnimationFrame(tick);
-      if (stride < (calm ? STOPS_A_SECOND : 0.75)) return;
-      [at, previous] = [Math.min(at + Math.round(stride), last), time];
-      root.slideTo(at);
+      if (stride >= (calm ? STOPS_A_SECOND : 0.75)) {
+        [at, previous] = [Math.min(at + Math.round(stride), last), time];
+        root.slideTo(at);
+      }
+      // After the move, so that its redraw comes first in the next frame. Otherwise every other is skipped.
       if (at === last) pause();
+      else timer = requestAnimationFrame(tick);
     };
     toggle.textContent = "Pause";
     root.aim();

@@ -1,10 +1,12 @@
 """A class, through its socket: who may do what, the limits, and the results."""
 
 import csv
+import gzip
 import io
 import json
 from base64 import b64decode
 from contextlib import ExitStack
+from http.client import HTTPConnection
 from itertools import count
 
 import numpy as np
@@ -13,10 +15,13 @@ from pytest import approx
 from websockets.sync.client import connect
 
 from lossviz import datasets
+from lossviz.hosts.site import build
 from lossviz.hosts.streamlit.classroom import classes, phone, rooms
 from lossviz.hosts.streamlit.classroom.export import answers_csv
 from lossviz.hosts.streamlit.classroom.results import results
 from lossviz.lectures.essentials import essentials
+from lossviz.lectures.programme import programme
+from lossviz.lectures.reading import read_lecture
 from lossviz.lectures.slide import Slide
 from lossviz.scene.polls import ChoicePoll, NumberPoll
 from tests.claims import fitted
@@ -189,6 +194,20 @@ def test_the_students_page_is_one_small_file(shared):
     page = fetch(shared, "/join", Accept="text/html", **{"Accept-Encoding": "gzip"}).read()
     assert len(page) < 30_000
     assert fetch(shared, "/join/?code=1").getheader("Location") == "../join?code=1"
+
+
+def test_her_notes_reach_only_her_own_machine(tmp_path):
+    file = tmp_path / "own.toml"
+    file.write_text('format = 2\n[[step]]\ncaption = "Shown"\nnotes = "Private"')
+    with serving("--lecture", str(file)) as server:
+        assert b"Private" in fetch(server, "/lossviz/lectures").read()
+        proxied = fetch(server, "/lossviz/lectures", Host="127.0.0.1:80").read()
+        other = HTTPConnection("127.0.0.1", server.port, source_address=("127.0.0.2", 0))
+        other.request("GET", "/lossviz/lectures")
+        for text in proxied, other.getresponse().read():
+            assert b"Shown" in text and b"Private" not in text
+    published = gzip.decompress(build._lessons(programme(read_lecture(file)))["lessons.bin"])
+    assert b"Shown" in published and b"Private" not in published
 
 
 def test_limits_are_refused_in_words(monkeypatch):

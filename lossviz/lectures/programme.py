@@ -1,6 +1,7 @@
 """The lectures that Present offers."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +23,14 @@ def _built_in() -> Programme:
 def programme(own: Lecture | None = None) -> Programme:
     """By the names that an address gives them, in the order in which they are offered."""
     return {"own": own, **_built_in()} if own else _built_in()
+
+
+def for_anyone(lectures: Programme) -> Programme:
+    """Without a teacher's own notes."""
+    own = lectures.get("own")
+    if not own:
+        return lectures
+    return programme(own._replace(slides=[replace(slide, notes="") for slide in own.slides]))
 
 
 def describe(lectures: Programme, problem: str = "") -> Json:

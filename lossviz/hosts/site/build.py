@@ -13,7 +13,7 @@ from lossviz.hosts.overview import OVERVIEWS
 from lossviz.hosts.site import folder, packages, pages, runtime
 from lossviz.hosts.site.packages import KATEX, Files, Package
 from lossviz.hosts.site.runtime import packed
-from lossviz.lectures.programme import Programme, describe, programme
+from lossviz.lectures.programme import Programme, describe, for_anyone, programme
 from lossviz.lectures.reading import read_lecture
 from lossviz.lessons import LESSONS
 from lossviz.lessons.lesson import PHRASES, Lesson
@@ -55,7 +55,7 @@ def _lessons(lectures: Programme) -> Files:
             *(pages.page(lesson, slides) for lesson in LESSONS.values()),
         ],
         "onward": onward(),
-        "programme": describe(lectures),
+        "programme": describe(for_anyone(lectures)),
         "phrases": PHRASES,
         "maxBytes": MAX_BYTES,
         "tooLarge": TOO_LARGE,

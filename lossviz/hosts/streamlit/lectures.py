@@ -7,8 +7,8 @@ from pathlib import Path
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lossviz.hosts.streamlit import assets
-from lossviz.lectures.programme import Programme, describe, programme
+from lossviz.hosts.streamlit import assets, sharing
+from lossviz.lectures.programme import Programme, describe, for_anyone, programme
 from lossviz.lectures.reading import read_lecture
 from lossviz.scene.stream import compact
 
@@ -19,7 +19,7 @@ class Lectures:
         self.watched = {file} if file else set()
         self.stamps: dict[Path, object] | None = None
         self.programme: Programme = {}
-        self.served = assets.Asset("", "application/json")
+        self.problem = ""
         self.reading = asyncio.Lock()
 
     async def current(self) -> Programme:
@@ -31,18 +31,23 @@ class Lectures:
         return self.programme
 
     def _read(self) -> None:
-        problem = ""
+        self.problem = ""
         try:
             self.programme = programme(read_lecture(self.file, self.watched) if self.file else None)
         except ValueError as error:
             self.programme = self.programme or programme()
-            problem = f"{str(error).rstrip('.')}. The last good version is still running."
-            print(problem, flush=True)
-        self.served = assets.Asset(compact(describe(self.programme, problem)), "application/json")
+            self.problem = f"{str(error).rstrip('.')}. The last good version is still running."
+            print(self.problem, flush=True)
+        self.for_teacher = self._asset(self.programme)
+        self.for_others = self._asset(for_anyone(self.programme))
+
+    def _asset(self, lectures: Programme) -> assets.Asset:
+        return assets.Asset(compact(describe(lectures, self.problem)), "application/json")
 
     async def serve(self, request: Request) -> Response:
         await self.current()
-        return self.served.answer(request)
+        is_hers = sharing.is_from_this_machine(request)
+        return (self.for_teacher if is_hers else self.for_others).answer(request)
 
 
 def _stamp(path: Path) -> object:

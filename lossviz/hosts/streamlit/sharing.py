@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
+from starlette.requests import Request
 
 from lossviz.hosts import addresses
 
@@ -15,6 +16,13 @@ def is_reachable() -> bool:
     named = ("server.allowedHosts", "server.corsAllowedOrigins")
     is_listening = not addresses.is_loopback(st.get_option("server.address") or "")
     return _is_shared() or is_listening or any(map(st.get_option, named))
+
+
+def is_from_this_machine(request: Request) -> bool:
+    """And not through a proxy on it, which names its own port, or else needs corsAllowedOrigins."""
+    address, port = request.scope["server"]
+    is_direct = request.url.port == port and not st.get_option("server.corsAllowedOrigins")
+    return is_direct and request.client is not None and request.client.host == address
 
 
 def _is_shared() -> bool:

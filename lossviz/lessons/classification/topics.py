@@ -40,8 +40,8 @@ MISTAKE = Topic(
             Estimate(lambda f: f["entropy_penalty"], within=0.3),
             do="Drag the probability all the way to the left.",
             change="report=0.0001",
-            why="Each tenfold drop adds 2.3, without limit. MSE, which counts spam as 1, could "
-            "never charge more than (1 − 0)² = 1.",
+            why="Each tenfold drop in the probability adds 2.3, without limit. MSE, which counts "
+            "spam as 1, could never charge more than (1 − 0)² = 1.",
             is_hidden=True,
         ),
         Step(

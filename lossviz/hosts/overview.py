@@ -39,6 +39,7 @@ def _card(place: Place, number: int) -> str:
     frame = lesson.scene.at(f"part={topic.part}" if topic.part else lesson.scene.opening)
     first_plot = next(iter(frame.plots.values())).copy()
     first_plot.marks = [mark for mark in first_plot.marks if mark.kind != "text"]  # No room.
+    first_plot.legend = []
     return (
         f'<li data-topic="{place.name}" data-steps="{len(topic.steps)}">'
         f"{image(first_plot, *PICTURE)}<h3>{_link(place.address, f'{number}. {topic.title}')}</h3>"

@@ -36,8 +36,8 @@ ADVICE = (
         "Huber loss",
         "A centre like the mean, in which no point pulls harder than δ.",
         "There may be a few faults. If there are none, it is more exact than MAE.",
-        "δ must suit the data's units. Outliers still win if they are many, and in one more way, "
-        "which the lesson Your data shows.",
+        "δ must suit the data's units. Outliers still win if they are many, or if one lies far off "
+        "sideways, as the lesson Your data shows.",
         "nn.HuberLoss(delta=δ)",
         "losses.Huber(delta=δ)",
         'SGDRegressor(loss="huber", epsilon=δ, penalty=None)',

@@ -53,8 +53,8 @@ STEPS = (
         change="guess=72",
         plot="pulls",
         is_hidden=True,
-        why="Equal pulls balance at the middle reading, {absolute:g}, which is called the median: "
-        "two pull down, two pull up, and the middle one rests. The outlier counts only as one.",
+        why="Equal pulls balance at the middle reading, {absolute:g}, which is called the median. "
+        "73 and 1000 pull up with 1 each. 71 pulls down with 1, and the two 72s share the rest.",
     ),
     Step(
         f"view=close&loss=absolute&omit={OTHERS}",

@@ -41,7 +41,8 @@ MISTAKE = Topic(
             do="Drag the probability all the way to the left.",
             change="report=0.0001",
             why="Each tenfold drop in the probability adds 2.3, without limit. MSE, which counts "
-            "spam as 1, could never charge more than (1 − 0)² = 1.",
+            "spam as 1, could never charge more than (1 − 0)² = 1. On a calculator, cross-entropy "
+            "is −ln of the probability.",
             is_hidden=True,
         ),
         Step(

@@ -58,7 +58,8 @@ STEPS = (
         do="Raise the spike count to 4.",
         change="spikes=4",
         why="MSE's pull grows with the miss, so four outliers take its curve {squared:.1f}° from "
-        "the true temperature. Huber caps each pull at δ = 1, and stays {huber:.2f}° away.",
+        "the true temperature. Huber caps each pull at δ = 1, and stays {huber:.2f}° away. "
+        "MAE does as well here: step 4 tells those two apart.",
     ),
     Step(
         "",

@@ -28,7 +28,7 @@ export function timeline(root, control, panel) {
         [at, previous] = [Math.min(at + Math.round(stride), last), time];
         root.slideTo(at);
       }
-      // After the move, so that its redraw comes first in the next frame. Otherwise every other is skipped.
+      // After the move, so that its redraw comes first in the next frame. Otherwise frames are skipped.
       if (at === last) pause();
       else timer = requestAnimationFrame(tick);
     };

@@ -19,7 +19,7 @@ class Lectures:
         self.watched = {file} if file else set()
         self.stamps: dict[Path, object] | None = None
         self.programme: Programme = {}
-        self.problem = ""
+        self.for_teacher = self.for_others = _asset(self.programme, "")
         self.reading = asyncio.Lock()
 
     async def current(self) -> Programme:
@@ -31,23 +31,24 @@ class Lectures:
         return self.programme
 
     def _read(self) -> None:
-        self.problem = ""
+        problem = ""
         try:
             self.programme = programme(read_lecture(self.file, self.watched) if self.file else None)
         except ValueError as error:
             self.programme = self.programme or programme()
-            self.problem = f"{str(error).rstrip('.')}. The last good version is still running."
-            print(self.problem, flush=True)
-        self.for_teacher = self._asset(self.programme)
-        self.for_others = self._asset(for_anyone(self.programme))
-
-    def _asset(self, lectures: Programme) -> assets.Asset:
-        return assets.Asset(compact(describe(lectures, self.problem)), "application/json")
+            problem = f"{str(error).rstrip('.')}. The last good version is still running."
+            print(problem, flush=True)
+        self.for_teacher = _asset(self.programme, problem)
+        self.for_others = _asset(for_anyone(self.programme), problem)
 
     async def serve(self, request: Request) -> Response:
         await self.current()
         is_hers = sharing.is_from_this_machine(request)
         return (self.for_teacher if is_hers else self.for_others).answer(request)
+
+
+def _asset(lectures: Programme, problem: str) -> assets.Asset:
+    return assets.Asset(compact(describe(lectures, problem)), "application/json")
 
 
 def _stamp(path: Path) -> object:
